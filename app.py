@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 import streamlit as st
 
 from fdrcore.paths import ASSETS, DASHBOARD
-from pages.shared.jobs import cancel_every_job
-from pages.shared.libraries import LIBRARY_ROUTES
-from pages.shared.warming import load_frame, warm_up
+from pages.parts.libraries import LIBRARY_ROUTES
+from pages.parts.state.jobs import cancel_every_job
+from pages.parts.state.warming import load_frame, warm_up
 
 PAGES = DASHBOARD / "pages"
 ICONS = {

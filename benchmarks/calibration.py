@@ -12,7 +12,7 @@ import pandas as pd
 
 import fdrcore
 from benchmarks.measuring import print_table
-from fdrcore.kernels.threads import map_threads
+from fdrcore.runtime.threads import map_threads
 from fdrcore.vocabulary import METHODS
 
 SEED = 2027

@@ -13,7 +13,7 @@ from playwright.sync_api import BrowserContext, sync_playwright
 
 import fdrcore
 from benchmarks.measuring import print_table
-from fdrcore.views.layout import lay_out
+from fdrcore.views.live.layout import lay_out
 from tests.browser.driving import PATIENCE, Tab, serve
 
 Timings = Iterator[tuple[str, float]]

@@ -1,4 +1,4 @@
-"""Fits the weights of fdrcore/search/consensus.py: python -m benchmarks.fit_consensus"""
+"""Fits the weights of fdrcore/search/methods/consensus/probabilities.py: python -m benchmarks.fit_consensus"""
 
 from collections import defaultdict
 from itertools import product
@@ -10,12 +10,12 @@ from scipy.special import expit
 
 from benchmarks.training import training_network
 from fdrcore import Progress, Settings
-from fdrcore.kernels.threads import map_threads
+from fdrcore.runtime.threads import map_threads
 from fdrcore.search.assembly import find_links
-from fdrcore.search.clues import Clues, gather_clues
-from fdrcore.search.consensus import WEIGHTS, situations
-from fdrcore.search.derived import look_alikes, move_to_groupings
+from fdrcore.search.methods.consensus.predictors import Clues, gather_clues
+from fdrcore.search.methods.consensus.probabilities import WEIGHTS, situations
 from fdrcore.search.problem import Problem
+from fdrcore.search.steps.derived import look_alikes, move_to_groupings
 from fdrcore.studies.design import with_missing
 
 LABELS = [

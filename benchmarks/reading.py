@@ -19,7 +19,7 @@ import pyarrow.csv
 
 import fdrcore
 from benchmarks.measuring import best_time, print_table
-from fdrcore.views.exports import FORMATS
+from fdrcore.views.export.exports import FORMATS
 
 Rows = Iterator[dict[str, str]]
 

@@ -16,7 +16,7 @@ from fdrcore import Study, report_settings, run_study
 from fdrcore.cli.console import watched
 from fdrcore.studies.design import REPORT_NETWORKS, REPORT_RESAMPLES
 from fdrcore.studies.published import TABLES, beside_published
-from fdrcore.views.study_charts import network_title
+from fdrcore.views.charts.study_charts import network_title
 
 MMPC = {"mmpc": report_settings()}
 PC = {name: report_settings(name) for name in ("pc", "pc-fdr")}

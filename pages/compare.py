@@ -4,17 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from fdrcore.views import wording
+from fdrcore.views.charts.curves import Series
 from fdrcore.views.comparison import comparison_table
-from fdrcore.views.curves import Series
-from fdrcore.views.scenes import compare_scene
+from fdrcore.views.live.scenes import compare_scene
+from fdrcore.views.text import wording
 from fdrcore.vocabulary import METHODS
-from pages.shared.live import View, build_view, follow_slider, show_view
-from pages.shared.options import REPORT, SearchForm
-from pages.shared.results import find_evaluation, find_positions, find_result
-from pages.shared.state import Search, current_recipe, session
-from pages.shared.text import caption, data_heading
-from pages.shared.url import LETTERS
+from pages.parts.live import View, build_view, follow_slider, show_view
+from pages.parts.options import REPORT, SearchForm
+from pages.parts.state.pipeline import find_evaluation, find_positions, find_result
+from pages.parts.state.session import Search, current_recipe, session
+from pages.parts.state.url import LETTERS
+from pages.parts.text import caption, data_heading
 
 state, recipe = session(), current_recipe()
 

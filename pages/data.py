@@ -3,9 +3,12 @@
 import streamlit as st
 
 from fdrcore.paths import ASSETS
-from pages.shared import data_columns, data_knowledge, data_reading, data_reference
-from pages.shared.state import OWN, current_recipe, session
-from pages.shared.text import data_heading, heading
+from pages.parts.data import columns as data_columns
+from pages.parts.data import knowledge as data_knowledge
+from pages.parts.data import reading as data_reading
+from pages.parts.data import reference as data_reference
+from pages.parts.state.session import OWN, current_recipe, session
+from pages.parts.text import data_heading, heading
 
 state, recipe = session(), current_recipe()
 

@@ -8,15 +8,15 @@ from fdrcore.evaluation.relaxed import relax, worst_max_k, worst_min_n
 from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.fdr.result import FdrResult
 from fdrcore.studies.rehearsal import rehearse
-from fdrcore.views import wording
-from fdrcore.views.error_table import error_table
-from fdrcore.views.scenes import claims_at_t, errors_scene
-from pages.shared import checks
-from pages.shared.live import View, build_view, follow_slider, show_view
-from pages.shared.results import find_evaluation, find_result
-from pages.shared.state import current_recipe, session
-from pages.shared.text import caption, data_heading, notice, tally
-from pages.shared.waiting import compute
+from fdrcore.views.live.scenes import claims_at_t, errors_scene
+from fdrcore.views.text import wording
+from fdrcore.views.text.error_table import error_table
+from pages.parts.explore import checks
+from pages.parts.live import View, build_view, follow_slider, show_view
+from pages.parts.state.pipeline import find_evaluation, find_result
+from pages.parts.state.session import current_recipe, session
+from pages.parts.text import caption, data_heading, notice, tally
+from pages.parts.waiting import compute
 
 RELAXED_HELP = "Excuse a false link if the sample is too small for every test that could have removed it."
 

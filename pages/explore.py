@@ -9,16 +9,17 @@ import streamlit as st
 from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.fdr.estimation import estimators_for
 from fdrcore.fdr.result import FdrResult
-from fdrcore.kernels.progress import Progress
-from fdrcore.views import answers, wording
-from fdrcore.views.layout import Positions
-from fdrcore.views.scenes import Scene, claims_at_t, explore_scene
-from pages.shared import checks
-from pages.shared.downloads import download, download_menu
-from pages.shared.live import View, build_view, follow_slider, show_view
-from pages.shared.results import find_evaluation, find_positions, find_result
-from pages.shared.state import DEFAULT_THRESHOLD, Arrangement, Search, current_recipe, session
-from pages.shared.text import caption, data_heading
+from fdrcore.runtime.progress import Progress
+from fdrcore.views.live import answers
+from fdrcore.views.live.layout import Positions
+from fdrcore.views.live.scenes import Scene, claims_at_t, explore_scene
+from fdrcore.views.text import wording
+from pages.parts.explore import checks
+from pages.parts.explore.downloads import download, download_menu
+from pages.parts.live import View, build_view, follow_slider, show_view
+from pages.parts.state.pipeline import find_evaluation, find_positions, find_result
+from pages.parts.state.session import DEFAULT_THRESHOLD, Arrangement, Search, current_recipe, session
+from pages.parts.text import caption, data_heading
 
 state, recipe = session(), current_recipe()
 

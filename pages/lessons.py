@@ -7,16 +7,16 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from fdrcore.evaluation.error_types import ERROR_TYPES
-from fdrcore.kernels.progress import Progress
 from fdrcore.networks.catalogue import load_network
+from fdrcore.runtime.progress import Progress
 from fdrcore.views.lessons import conditioning, mistakes, stories
-from fdrcore.views.scenes import Scene
-from fdrcore.views.wording import from_log
-from pages.shared import fields, plots
-from pages.shared.live import build_view, follow_slider, show_view
-from pages.shared.state import session
-from pages.shared.text import caption, heading
-from pages.shared.waiting import compute
+from fdrcore.views.live.scenes import Scene
+from fdrcore.views.text.wording import from_log
+from pages.parts import fields, plots
+from pages.parts.live import build_view, follow_slider, show_view
+from pages.parts.state.session import session
+from pages.parts.text import caption, heading
+from pages.parts.waiting import compute
 
 Choice = TypeVar("Choice")
 

@@ -7,12 +7,12 @@ import streamlit as st
 from fdrcore.errors import InputError
 from fdrcore.studies.journal import read_study
 from fdrcore.studies.timing import estimate_seconds
-from pages.shared.state import session
-from pages.shared.study_design import choose_design
-from pages.shared.study_results import choose_chart, draw_chart, draw_published, draw_tables
-from pages.shared.study_runs import REDRAW, bench, design_key, duration_text
-from pages.shared.text import caption, heading, notice
-from pages.shared.waiting import compute, outcome
+from pages.parts.state.session import session
+from pages.parts.study.design import choose_design
+from pages.parts.study.results import choose_chart, draw_chart, draw_published, draw_tables
+from pages.parts.study.runs import REDRAW, bench, design_key, duration_text
+from pages.parts.text import caption, heading, notice
+from pages.parts.waiting import compute, outcome
 
 
 def open_file() -> None:

@@ -11,7 +11,7 @@ const LOWEST = -1e300; // as in scenes.py: where assumed links are on the scale
 
 /**
  * A slider, and a graph, charts and a table that follow it. It only filters and draws: every number
- * comes ready in a scene from fdrcore/views/scenes.py.
+ * comes ready in a scene from fdrcore/views/live/scenes.py.
  *
  * `plotly` is a promise, so that the graph need not wait for it. `onChange` hears of each finished
  * gesture; without it "why?" has only the answers that the scene brings.

@@ -11,11 +11,11 @@ from fdrcore.cli.console import say, watched
 from fdrcore.cli.parser import given, given_fields
 from fdrcore.data.choices import BY_COLUMN, Choices, Reading
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.io.knowledge_files import read_knowledge
+from fdrcore.data.io.sources import read_bytes
 from fdrcore.data.knowledge import Knowledge
-from fdrcore.data.knowledge_files import read_knowledge
 from fdrcore.data.names import Names
 from fdrcore.data.narrowing import most_variable
-from fdrcore.data.sources import read_bytes
 from fdrcore.fdr.estimation import choose_estimator, estimate_fdr
 from fdrcore.fdr.result import FdrResult
 from fdrcore.networks.recipe import Recipe

@@ -9,8 +9,8 @@ from threading import Event, Thread
 import pandas as pd
 
 from fdrcore.errors import InputError
-from fdrcore.kernels.progress import Progress
-from fdrcore.views.exports import links_csv
+from fdrcore.runtime.progress import Progress
+from fdrcore.views.export.exports import links_csv
 
 TERMINAL_INTERVAL = 0.5  # seconds between reports of progress
 LOG_INTERVAL = 10.0

@@ -14,11 +14,11 @@ from fdrcore.evaluation.relaxed import relax
 from fdrcore.evaluation.scoring import evaluate
 from fdrcore.fdr.result import check_level
 from fdrcore.fdr.stability import stability
+from fdrcore.findings.orientation import orient
 from fdrcore.networks.catalogue import load_truth
-from fdrcore.search.explanation import explain
-from fdrcore.search.orientation import orient
+from fdrcore.search.explain.explanation import explain
 from fdrcore.views.analysis import Analysis
-from fdrcore.views.exports import render, suffix_of
+from fdrcore.views.export.exports import render, suffix_of
 from fdrcore.vocabulary import ESTIMATORS, METHODS
 
 DIRECTIONS = np.array(["undirected", "x->y", "y->x"])  # by orient's 0, 1 and -1

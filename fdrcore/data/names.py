@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from difflib import get_close_matches
 from functools import cached_property
 
-from fdrcore.data.spelling import tidy
+from fdrcore.data.column_types.spelling import tidy
 from fdrcore.errors import InputError
 
 

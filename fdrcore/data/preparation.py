@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fdrcore.data import missing_codes
-from fdrcore.data.cells import FEW
 from fdrcore.data.choices import BY_COLUMN, LISTS, Choices, checked
-from fdrcore.data.columns import Column, LeftOut, NumberColumn, Variable, coded, read_column
+from fdrcore.data.column_types import missing_codes
+from fdrcore.data.column_types.cells import FEW
+from fdrcore.data.column_types.columns import Column, LeftOut, NumberColumn, Variable, coded, read_column
+from fdrcore.data.column_types.kinds import AS_SCALE, to_variable, without_codes
+from fdrcore.data.column_types.ordering import find_codes
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.kinds import AS_SCALE, to_variable, without_codes
+from fdrcore.data.io.headers import distinct_names
+from fdrcore.data.io.knowledge_files import matched_knowledge, read_knowledge
+from fdrcore.data.io.sources import Source
 from fdrcore.data.knowledge import Knowledge
-from fdrcore.data.knowledge_files import matched_knowledge, read_knowledge
-from fdrcore.data.layout import distinct_names
 from fdrcore.data.names import Names
 from fdrcore.data.notes import LEFT_OUT, Note, attached_notes, plural, summarise
-from fdrcore.data.ordering import find_codes
 from fdrcore.data.screening import screen
-from fdrcore.data.sources import Source
 from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS, check_size
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from fdrcore.data.dataset import Dataset, Derived
-from fdrcore.data.derived import find_derived
 from fdrcore.data.notes import LEFT_OUT, Note, quoted
+from fdrcore.data.redundancy.derived import find_derived
 
 GLANCE = 256  # rows that settle most columns
 

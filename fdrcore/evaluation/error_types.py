@@ -12,9 +12,9 @@ from fdrcore.errors import check_result
 from fdrcore.evaluation.faithfulness import is_independent
 from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.evaluation.truth import Pair, Truth, ordered
-from fdrcore.kernels.progress import Progress
 from fdrcore.networks.network import Network
-from fdrcore.search.tracing import Trial, deciding, trace_pairs
+from fdrcore.runtime.progress import Progress
+from fdrcore.search.explain.tracing import Trial, deciding, trace_pairs
 from fdrcore.vocabulary import Term
 
 FALSE_POSITIVE_TYPES = {

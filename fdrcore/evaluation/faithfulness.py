@@ -8,10 +8,10 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.fdr.surrogate.hill_climbing import ancestors
 from fdrcore.networks.network import Network
 from fdrcore.networks.nodes import Linear, Node, Table
-from fdrcore.search.dag import ancestors
-from fdrcore.search.tracing import test_pair
+from fdrcore.search.explain.tracing import test_pair
 
 Factor = tuple[tuple[int, ...], NDArray[np.float64]]  # variables, and a table with one axis for each
 Kind = TypeVar("Kind", Table, Linear)

@@ -13,8 +13,8 @@ from fdrcore.data.dataset import Dataset
 from fdrcore.errors import InputError, check_result
 from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.evaluation.truth import Truth
-from fdrcore.search.dag import ancestors
-from fdrcore.search.reliability import rows_for
+from fdrcore.fdr.surrogate.hill_climbing import ancestors
+from fdrcore.search.citests.reliability import rows_for
 from fdrcore.search.settings import Settings, check_count
 
 

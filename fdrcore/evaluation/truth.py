@@ -11,11 +11,11 @@ import numpy as np
 
 from fdrcore.data.names import Names
 from fdrcore.errors import InputError
-from fdrcore.kernels.oracle import Oracle, separated
+from fdrcore.fdr.surrogate.hill_climbing import Parents
+from fdrcore.kernels.citests.oracle import Oracle, separated
 from fdrcore.networks.catalogue import load_truth
 from fdrcore.networks.network import Network
 from fdrcore.networks.reference import ReferenceGraph
-from fdrcore.search.dag import Parents
 from fdrcore.search.skeleton import Skeleton
 
 Pair = tuple[int, int]

@@ -6,9 +6,9 @@ import numpy as np
 
 from fdrcore.errors import InputError, check_result
 from fdrcore.fdr.result import Curve, FdrResult
-from fdrcore.kernels.progress import Progress
-from fdrcore.kernels.threads import run_interruptibly
-from fdrcore.search.blas import one_blas_thread
+from fdrcore.runtime.blas import one_blas_thread
+from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import run_interruptibly
 from fdrcore.search.settings import check_count
 from fdrcore.search.skeleton import SCALES, Skeleton
 from fdrcore.search.stepup import expected_false
@@ -39,8 +39,8 @@ def estimate_fdr(
     if estimator not in RESAMPLING:
         return FdrResult(skeleton, estimator, _rank_curve(skeleton, estimator), seconds=perf_counter() - started)
     # Imported here so that the usual estimators don't wait for the network and graph libraries.
-    from fdrcore.fdr.bootstrap import bootstrap_curve
-    from fdrcore.fdr.permutation import permutation_curve
+    from fdrcore.fdr.estimators.bootstrap import bootstrap_curve
+    from fdrcore.fdr.estimators.permutation import permutation_curve
 
     job, simulate = progress or Progress(), bootstrap_curve if estimator == "bootstrap" else permutation_curve
     with one_blas_thread():

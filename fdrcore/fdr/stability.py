@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from fdrcore.errors import check_result
 from fdrcore.fdr.estimation import check_resampling
 from fdrcore.fdr.result import found_threshold
-from fdrcore.kernels.progress import Progress
-from fdrcore.kernels.threads import map_threads
-from fdrcore.search.blas import one_blas_thread
+from fdrcore.runtime.blas import one_blas_thread
+from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import map_threads
 from fdrcore.search.learning import run_search
 from fdrcore.search.skeleton import Skeleton
 

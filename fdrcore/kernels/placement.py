@@ -4,7 +4,7 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
-from fdrcore.kernels.compiler import inlined, kernel, vectorised
+from fdrcore.kernels.jit.compiler import inlined, kernel, vectorised
 
 Points = NDArray[np.float32]  # one row for each coordinate
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.kernels.compiler import kernel
+from fdrcore.kernels.jit.compiler import kernel
 
 
 @kernel

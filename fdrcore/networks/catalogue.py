@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from fdrcore.data.reading import read_table
-from fdrcore.data.sources import Source, read_bytes
+from fdrcore.data.io.reading import read_table
+from fdrcore.data.io.sources import Source, read_bytes
 from fdrcore.errors import InputError
 from fdrcore.limits import MAX_GRAPH_BYTES
 from fdrcore.networks.formats.detection import is_network, read_network
-from fdrcore.networks.formats.graphs import read_graph
+from fdrcore.networks.formats.graph_text import read_graph
 from fdrcore.networks.network import Network
 from fdrcore.networks.random import RANDOM_KINDS, random_network
 from fdrcore.networks.reference import ReferenceGraph

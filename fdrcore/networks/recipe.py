@@ -6,17 +6,17 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from fdrcore.caching import cached_property
 from fdrcore.data.choices import Choices, Reading
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.io.reading import read_table
 from fdrcore.data.knowledge import Knowledge
 from fdrcore.data.names import Names
 from fdrcore.data.preparation import prepare
-from fdrcore.data.reading import read_table
 from fdrcore.networks.catalogue import load_example, load_network
 from fdrcore.networks.formats.detection import is_network
 from fdrcore.networks.network import Network
 from fdrcore.networks.reference import ReferenceGraph
+from fdrcore.runtime.caching import cached_property
 
 # Each cached step, and the fields that it depends on.
 _ORIGIN = {"kind", "name", "content"}

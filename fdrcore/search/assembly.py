@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.kernels.independence import REQUIRED
-from fdrcore.search.clues import gather_clues
-from fdrcore.search.consensus import check_width, log_doubts
-from fdrcore.search.derived import links_to_sources, move_to_groupings
+from fdrcore.kernels.citests.independence import REQUIRED
 from fdrcore.search.links import Links, join, rounded
-from fdrcore.search.lmm import least_log_doubt, lmm
-from fdrcore.search.mmpc import mmpc
-from fdrcore.search.pc import pc
+from fdrcore.search.methods.consensus.predictors import gather_clues
+from fdrcore.search.methods.consensus.probabilities import check_width, log_doubts
+from fdrcore.search.methods.lmm import least_log_doubt, lmm
+from fdrcore.search.methods.mmpc import mmpc
+from fdrcore.search.methods.pc import pc
 from fdrcore.search.problem import Problem
-from fdrcore.search.review import review
 from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.steps.derived import links_to_sources, move_to_groupings
+from fdrcore.search.steps.second_look import review
 
 
 class Found(NamedTuple):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.errors import InputError
-from fdrcore.kernels.progress import Progress
+from fdrcore.runtime.progress import Progress
 from fdrcore.search.assembly import find_links, to_skeleton
 from fdrcore.search.problem import Problem
 from fdrcore.search.settings import Settings, check_count

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.kernels.subsets import Evidence
+from fdrcore.kernels.skeleton.subsets import Evidence
 
 
 class Links(NamedTuple):

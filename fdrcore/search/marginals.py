@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.kernels.subsets import test_marginals
+from fdrcore.kernels.skeleton.subsets import test_marginals
 from fdrcore.search.problem import Problem
 
 MAX_STORED = 1 << 25  # values at a time: 256 MB

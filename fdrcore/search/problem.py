@@ -6,25 +6,25 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.caching import cached_property
 from fdrcore.data.dataset import Dataset
 from fdrcore.errors import InputError
-from fdrcore.kernels import independence
-from fdrcore.kernels.binding import MixedTest, bind
-from fdrcore.kernels.confirm import MAX_SET
-from fdrcore.kernels.counting import Counter
-from fdrcore.kernels.handles import Test
-from fdrcore.kernels.independence import FORBIDDEN, REQUIRED, Rules
-from fdrcore.kernels.progress import Progress
-from fdrcore.kernels.subsets import Evidence
-from fdrcore.kernels.threads import run_interruptibly, run_workers
-from fdrcore.search.blas import one_blas_thread
-from fdrcore.search.features import Features, linear_test_factory, raw_features, scored_features
+from fdrcore.kernels.citests import independence
+from fdrcore.kernels.citests.binding import MixedTest, bind
+from fdrcore.kernels.citests.counting import Counter
+from fdrcore.kernels.citests.handles import Test
+from fdrcore.kernels.citests.independence import FORBIDDEN, REQUIRED, Rules
+from fdrcore.kernels.skeleton.second_look import MAX_SET
+from fdrcore.kernels.skeleton.subsets import Evidence
+from fdrcore.runtime.blas import one_blas_thread
+from fdrcore.runtime.caching import cached_property
+from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import run_interruptibly, run_workers
+from fdrcore.search.citests.features import Features, linear_test_factory, raw_features, scored_features
+from fdrcore.search.citests.reliability import rows_needed, size_factors
+from fdrcore.search.citests.tables import counter_factory, table_test_factory
 from fdrcore.search.knowledge import allowed_arcs, arc_positions, tier_numbers
 from fdrcore.search.links import Links
-from fdrcore.search.reliability import rows_needed, size_factors
 from fdrcore.search.settings import Settings
-from fdrcore.search.tables import counter_factory, table_test_factory
 
 Result = TypeVar("Result")
 

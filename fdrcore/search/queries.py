@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.kernels.outcome import Outcome
-from fdrcore.kernels.queries import answer_queries
-from fdrcore.kernels.threads import batches, map_threads
+from fdrcore.kernels.citests.outcome import Outcome
+from fdrcore.kernels.citests.queries import answer_queries
+from fdrcore.runtime.threads import batches, map_threads
 from fdrcore.search.problem import Problem
 
 Query = tuple[int, int, Sequence[int]]

@@ -7,10 +7,10 @@ import pandas as pd
 from fdrcore.errors import InputError, check_result
 from fdrcore.fdr.estimation import check_resampling
 from fdrcore.fdr.result import FdrResult, check_level
-from fdrcore.kernels.progress import Progress
-from fdrcore.kernels.threads import map_threads
 from fdrcore.networks.network import Network
-from fdrcore.search.blas import one_blas_thread
+from fdrcore.runtime.blas import one_blas_thread
+from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import map_threads
 from fdrcore.studies.design import Replicate
 from fdrcore.studies.rehearsal import lifelike_network, rerun
 from fdrcore.studies.runs import Q_GRID, Run, record

@@ -3,11 +3,11 @@
 from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.estimation import RESAMPLES, estimate_fdr
 from fdrcore.fdr.result import FdrResult
-from fdrcore.fdr.simulation import plausible_network, search_sample
-from fdrcore.kernels.progress import Progress
+from fdrcore.fdr.surrogate.simulation import plausible_network, search_sample
 from fdrcore.networks.network import Network
-from fdrcore.search.consensus import MAX_VARIABLES
+from fdrcore.runtime.progress import Progress
 from fdrcore.search.learning import run_search
+from fdrcore.search.methods.consensus.probabilities import MAX_VARIABLES
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Skeleton
 

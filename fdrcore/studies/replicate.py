@@ -10,9 +10,9 @@ from fdrcore.evaluation.relaxed import relax, worst_max_k
 from fdrcore.evaluation.scoring import evaluate
 from fdrcore.fdr.estimation import estimate_fdr
 from fdrcore.fdr.result import found_threshold
-from fdrcore.kernels.progress import Progress
 from fdrcore.networks.catalogue import load_network
 from fdrcore.networks.network import Network
+from fdrcore.runtime.progress import Progress
 from fdrcore.search.learning import run_search
 from fdrcore.studies.design import Replicate, Study, with_missing
 from fdrcore.studies.runs import Run, record

@@ -10,9 +10,9 @@ from typing import Any
 
 from fdrcore import __version__
 from fdrcore.errors import InputError, check_result
-from fdrcore.kernels.progress import Progress
-from fdrcore.kernels.threads import core_count
-from fdrcore.search.blas import one_blas_thread
+from fdrcore.runtime.blas import one_blas_thread
+from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import core_count
 from fdrcore.search.settings import check_count
 from fdrcore.studies.design import Replicate, Study
 from fdrcore.studies.journal import Journal

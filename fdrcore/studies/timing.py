@@ -3,8 +3,8 @@
 from dataclasses import replace
 from time import perf_counter
 
-from fdrcore.kernels.progress import Progress
-from fdrcore.kernels.threads import core_count
+from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import core_count
 from fdrcore.studies.design import Replicate, Study
 from fdrcore.studies.replicate import run_replicate
 

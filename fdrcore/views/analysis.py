@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fdrcore.caching import cached_property
 from fdrcore.errors import InputError
 from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.result import FdrResult
+from fdrcore.runtime.caching import cached_property
 
 if TYPE_CHECKING:
     from fdrcore.networks.network import Network
@@ -58,7 +58,7 @@ class Analysis:
 
     @cached_property
     def layout(self) -> NDArray[np.float64]:
-        from fdrcore.views.layout import lay_out_result  # slow to import
+        from fdrcore.views.live.layout import lay_out_result  # slow to import
 
         fits = self.positions is not None and len(self.positions) == len(self.names)
         return np.asarray(self.positions) if fits else lay_out_result(self.result, self.evaluation)

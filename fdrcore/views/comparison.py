@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from fdrcore.views.curves import Series
-from fdrcore.views.wording import duration, percent
+from fdrcore.views.charts.curves import Series
+from fdrcore.views.text.wording import duration, percent
 
 
 def comparison_table(series: Sequence[Series], q: float) -> pd.DataFrame:

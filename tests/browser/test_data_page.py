@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tests.data.tables import CLEAN, csv
-from tests.exports.names import NAMES, awkward_csv
+from tests.views.export.names import NAMES, awkward_csv
 
 
 def main(tab):

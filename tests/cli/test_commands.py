@@ -13,7 +13,7 @@ import pytest
 from fdrcore import Settings, Study, estimate_fdr, learn, load_network, read_study, read_table
 from fdrcore.cli.parser import build_parser
 from fdrcore.data.choices import Choices, Reading
-from fdrcore.views.exports import FORMATS
+from fdrcore.views.export.exports import FORMATS
 from fdrcore.vocabulary import METHODS
 
 GRASS = {frozenset(arc) for arc in load_network("sprinkler").arcs}

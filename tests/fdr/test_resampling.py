@@ -16,7 +16,7 @@ from fdrcore import (
     prepare,
     stability,
 )
-from fdrcore.fdr.shuffling import Shuffler, as_graph, refreshed_features, with_normal_scores
+from fdrcore.fdr.surrogate.shuffling import Shuffler, as_graph, refreshed_features, with_normal_scores
 from fdrcore.search.problem import Problem
 from fdrcore.studies.design import with_missing
 from fdrcore.vocabulary import METHODS

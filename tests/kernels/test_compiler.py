@@ -3,11 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from fdrcore.kernels import compiler
+from fdrcore.kernels.jit import compiler
 
-CALLEE = "from fdrcore.kernels.compiler import inner\n@inner\ndef value():\n    return {}\n"
+CALLEE = "from fdrcore.kernels.jit.compiler import inner\n@inner\ndef value():\n    return {}\n"
 CALLER = """from fdrcore.kernels.callee import value
-from fdrcore.kernels.compiler import kernel
+from fdrcore.kernels.jit.compiler import kernel
 @kernel
 def answer():
     return value()
@@ -16,10 +16,10 @@ def answer():
 
 def test_the_disk_cache_is_reused_until_a_callee_in_another_file_changes(tmp_path):
     kernels = tmp_path / "fdrcore" / "kernels"
-    kernels.mkdir(parents=True)
-    for package in (kernels, kernels.parent):
+    (kernels / "jit").mkdir(parents=True)
+    for package in (kernels / "jit", kernels, kernels.parent):
         (package / "__init__.py").touch()
-    shutil.copy(Path(compiler.__file__), kernels)
+    shutil.copy(Path(compiler.__file__), kernels / "jit")
     (kernels / "caller.py").write_text(CALLER)
 
     def answer_and_cache_hits():

@@ -2,7 +2,7 @@ import gc
 import time
 
 from fdrcore.errors import Cancelled
-from pages.shared.jobs import KEPT_JOBS, Jobs
+from pages.parts.state.jobs import KEPT_JOBS, Jobs
 
 
 def endless(progress):

@@ -7,8 +7,8 @@ import pytest
 import threadpoolctl
 
 import fdrcore
+from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.search import marginals
-from fdrcore.search.blas import one_blas_thread
 from fdrcore.vocabulary import METHODS
 from tests.search.results import kept, linked
 

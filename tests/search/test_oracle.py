@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import fdrcore
-from fdrcore.kernels.binding import bind
-from fdrcore.kernels.oracle import Oracle, separated
+from fdrcore.kernels.citests.binding import bind
+from fdrcore.kernels.citests.oracle import Oracle, separated
 from fdrcore.search.assembly import find_links
 from fdrcore.search.problem import Problem
 from tests import naive

@@ -10,7 +10,7 @@ from fdrcore.studies.published import beside_published
 from fdrcore.studies.runs import record
 from fdrcore.studies.summary import StudyResult
 from fdrcore.studies.timing import estimate_seconds
-from fdrcore.views.study_charts import CHARTS, study_figure
+from fdrcore.views.charts.study_charts import CHARTS, study_figure
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import numpy as np
 from lark import Tree
 
 from fdrcore.errors import InputError
-from fdrcore.networks.formats.assembly import Family, Variables, check_length, numbers_in, parse, unsupported, words
+from fdrcore.networks.formats.declarations import Family, Variables, check_length, numbers_in, parse, unsupported, words
 from fdrcore.networks.network import Network
 
 # A run of numbers is one token, so that a table of half a million entries is not half a million steps.

@@ -3,7 +3,7 @@
 import re
 from importlib import import_module
 
-from fdrcore.data.sources import Source, read_text
+from fdrcore.data.io.sources import Source, read_text
 from fdrcore.errors import InputError
 from fdrcore.networks.network import Network
 

@@ -3,9 +3,9 @@
 import math
 import re
 
-from fdrcore.data.layout import Row
+from fdrcore.data.column_types.spelling import is_marker, is_number, tidy, to_number
+from fdrcore.data.io.headers import Row
 from fdrcore.data.names import Names
-from fdrcore.data.spelling import is_marker, is_number, tidy, to_number
 from fdrcore.errors import InputError
 from fdrcore.networks.reference import ReferenceGraph
 

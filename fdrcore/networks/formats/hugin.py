@@ -6,7 +6,7 @@ from typing import Any
 from lark import Tree
 
 from fdrcore.errors import InputError
-from fdrcore.networks.formats.assembly import Family, Variables, numbers_in, parse, unsupported, words
+from fdrcore.networks.formats.declarations import Family, Variables, numbers_in, parse, unsupported, words
 from fdrcore.networks.formats.detection import START_BYTES
 from fdrcore.networks.network import Network
 

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from fdrcore.errors import InputError
-from fdrcore.networks.formats.assembly import Family, Variables, numbers_in, unsupported
+from fdrcore.networks.formats.declarations import Family, Variables, numbers_in, unsupported
 from fdrcore.networks.network import Network
 
 XDSL_FEATURES = {

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.preparation import prepare
-from fdrcore.search.tracing import Trial, test_pair
+from fdrcore.search.explain.tracing import Trial, test_pair
 from fdrcore.views.style import BLUE, GREY, styled
-from fdrcore.views.wording import from_log
+from fdrcore.views.text.wording import from_log
 
 ROWS = 2000
 WEIGHT = 1.3

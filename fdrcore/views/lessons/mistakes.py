@@ -8,17 +8,17 @@ from fdrcore.evaluation.error_types import ERROR_TYPES, Cause, classify_errors
 from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.evaluation.truth import ordered
 from fdrcore.fdr.estimation import estimate_fdr
-from fdrcore.kernels.progress import Progress
 from fdrcore.networks.catalogue import CATALOGUE, load_network
-from fdrcore.search.explanation import explain, listed
+from fdrcore.runtime.progress import Progress
+from fdrcore.search.explain.explanation import explain, listed
 from fdrcore.search.learning import run_search
 from fdrcore.search.settings import Settings
 from fdrcore.studies.design import report_settings
-from fdrcore.views.curves import Series
-from fdrcore.views.graphs import LOOKS
+from fdrcore.views.charts.curves import Series
 from fdrcore.views.lessons.stories import Frame, story
-from fdrcore.views.scenes import Scene, compare_scene, explore_scene
-from fdrcore.views.wording import from_log
+from fdrcore.views.live.graph import LOOKS
+from fdrcore.views.live.scenes import Scene, compare_scene, explore_scene
+from fdrcore.views.text.wording import from_log
 
 MOST_SAMPLES = 300
 SPRINKLER_ROWS = 100

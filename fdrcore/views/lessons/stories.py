@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from fdrcore.data.dataset import Dataset
 from fdrcore.evaluation.truth import Pair, ordered
 from fdrcore.networks.network import Network
+from fdrcore.search.explain.walkthrough import Step, lmm_steps, mmpc_steps
 from fdrcore.search.settings import Settings
-from fdrcore.search.steps import Step, lmm_steps, mmpc_steps
-from fdrcore.views.graphs import LOOKS, Edge, Look, awareness_marks, graph_spec
-from fdrcore.views.layout import lay_out
-from fdrcore.views.scenes import Scene
+from fdrcore.views.live.graph import LOOKS, Edge, Look, awareness_marks, graph_spec
+from fdrcore.views.live.layout import lay_out
+from fdrcore.views.live.scenes import Scene
 from fdrcore.views.style import AMBER
-from fdrcore.views.wording import probability
+from fdrcore.views.text.wording import probability
 
 KEPT = LOOKS["link"]._replace(help="Held by the search at this step.", width=2.8)
 CANDIDATE = Look("Candidate", "No test has explained this dependence yet.", AMBER, (6, 4), 1.6)

@@ -1,0 +1,70 @@
+"""Telling whole numbers that are mere codes from scales and counts, by how the other columns follow them.
+
+Along a scale, neighbouring values have alike means in any column that depends on it. Along codes, neighbours
+differ as much as any two values do. Von Neumann's ratio of the two is near 1 for codes and near 0 for a trend.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.data.column_types.columns import Variable
+from fdrcore.data.dataset import MISSING
+
+ROWS = 4000
+WITNESSES = 200  # variables
+LEAST_SHARE = 0.03  # of the rows: a rarer label gets no indicator
+JAGGED = 0.5
+
+
+def find_codes(variables: Sequence[Variable]) -> list[int]:
+    """The positions of the doubtful variables whose order the data contradict. The first ones bear witness."""
+    doubtful = [place for place, variable in enumerate(variables) if variable.order_in_doubt]
+    if not doubtful:
+        return []
+    rows = len(variables[0].values)
+    # Evenly spaced rows could keep step with a cycle in the table.
+    sample = np.sort(np.random.default_rng(0).choice(rows, ROWS, replace=False)) if rows > ROWS else np.arange(rows)
+    blocks = [_features(variable, sample) for variable in variables[:WITNESSES]]
+    owners = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
+    features = np.ascontiguousarray(np.concatenate(blocks).T)
+    return [place for place in doubtful if _is_jagged(_values(variables[place], sample), features, owners != place)]
+
+
+def _values(variable: Variable, sample: NDArray[np.intp]) -> NDArray[np.float64]:
+    values = variable.values[sample]
+    return values if variable.kind == "numeric" else np.where(values == MISSING, np.nan, values)
+
+
+def _features(variable: Variable, sample: NDArray[np.intp]) -> NDArray[np.float32]:
+    """Standardised ranks, or an indicator for each label. Gaps are 0."""
+    values = _values(variable, sample)
+    present = ~np.isnan(values)
+    _, places, counts = np.unique(values[present], return_inverse=True, return_counts=True)
+    if variable.kind == "categorical":
+        common = np.flatnonzero(np.minimum(counts, counts.sum() - counts) >= max(LEAST_SHARE * len(values), 5))
+        scores = (places == common[: 1 if len(counts) == 2 else None, None]).astype(np.float32)
+    else:
+        scores = (np.cumsum(counts) - counts / 2)[places][None].astype(np.float32)
+    features = np.zeros((len(scores), len(values)), np.float32)
+    if len(counts) > 1:
+        features[:, present] = scores - scores.mean(axis=1, keepdims=True)
+        features /= features.std(axis=1, keepdims=True)
+    return features
+
+
+def _is_jagged(values: NDArray[np.float64], features: NDArray[np.float32], others: NDArray[np.bool_]) -> bool:
+    levels = np.unique(values[~np.isnan(values)])
+    if len(levels) < 3:
+        return False
+    members = (values == levels[:, None]).astype(np.float32)
+    counts, freedom = members.sum(axis=1, dtype=np.float64), len(levels) - 1
+    means = (members @ features)[:, others] / counts[:, None]
+    # Each sum of squares below is a chi-square of `freedom` degrees by chance alone, and is taken less that.
+    between = counts @ (means - counts @ means / counts.sum()) ** 2 - freedom
+    dependent = between > 5 * np.sqrt(2 * freedom) + 10
+    weights = 1 / (1 / counts[1:] + 1 / counts[:-1])
+    steps = weights @ np.diff(means[:, dependent], axis=0) ** 2 - freedom
+    expected_of_codes = 2 * weights.sum() * between[dependent].sum() / (counts.sum() - counts @ counts / counts.sum())
+    return bool(steps.sum() - np.sqrt(3 * freedom * len(steps)) > JAGGED * expected_of_codes)

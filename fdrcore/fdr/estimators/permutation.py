@@ -1,0 +1,82 @@
+"""The permutation estimator (Armen and Tsamardinos 2014, section 5.1)."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.fdr.result import Curve
+from fdrcore.fdr.surrogate.shuffling import Shuffler, as_graph, refreshed_features, with_normal_scores
+from fdrcore.fdr.surrogate.simulation import plausible_dag, simulated_curve
+from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import map_threads
+from fdrcore.search.links import join, match_ends
+from fdrcore.search.methods.mmpc import search_ends
+from fdrcore.search.problem import Problem
+from fdrcore.search.skeleton import SCALES, Skeleton
+from fdrcore.search.stepup import expected_false
+
+
+def permutation_curve(skeleton: Skeleton, resamples: int, seed: int, threads: int | None, progress: Progress) -> Curve:
+    """E[R0(t)] / max(R(t), 1): the links expected if every pair were unlinked, over the links found."""
+    null = _null_links(skeleton, resamples, seed, threads, progress)
+    log_p, log_scale = skeleton.log_p[~skeleton.assumed], skeleton.log_scale[~skeleton.assumed]
+    if skeleton.settings.method in SCALES:
+        # These methods don't rank by p-value, so BH's bound for any order is used, with E[R0(t)] in the place of
+        # m t. The shuffled searches stop at alpha, which leaves each link beyond it to count as false.
+        with np.errstate(divide="ignore"):
+            log_null = np.where(log_p <= np.log(skeleton.settings.alpha), np.log(null.at(log_p)), np.inf)
+        curve = Curve(log_scale, expected_false(log_null, 1, "bh") / np.arange(1, len(log_p) + 1))
+    else:
+        steps = np.union1d(null.log_t, log_p)
+        curve = Curve(steps, null.at(steps) / np.maximum(np.searchsorted(log_p, steps, side="right"), 1))
+    return simulated_curve(skeleton, curve, resamples)
+
+
+def _null_links(skeleton: Skeleton, resamples: int, seed: int, threads: int | None, progress: Progress) -> Curve:
+    """E[R0(t)]. One shuffle of a variable serves every pair in which it has no arc."""
+    data, settings = skeleton.data, skeleton.settings
+    if settings.test == "auto":
+        data = with_normal_scores(data)  # the test sees only ranks, and lines fit these better than skewed values
+    dag = as_graph(plausible_dag(skeleton, threads, progress))
+    local = settings.target is not None
+    variables = [data.names.index(settings.target)] if local else sorted(dag, key=lambda end: str(data.names[end]))
+    arcs = dag.degree[variables[0]] if local else dag.number_of_edges()
+    unlinked = skeleton.hypotheses - (arcs - skeleton.assumed.sum())
+    if unlinked <= 0:
+        # No pair is left to shuffle, so the null p-values are taken to be uniform, as in BH.
+        log_p = np.sort(skeleton.log_p[~skeleton.assumed])
+        return Curve(log_p, skeleton.hypotheses * np.exp(log_p))
+
+    original = Problem(data, settings, threads, progress.child())
+    is_plain = original.calibrated and not original.is_flexible
+
+    def null_p_values(number: int) -> list[NDArray[np.float64]]:
+        variable = variables[number]
+        shuffler, adjacent = Shuffler(data, dag, variable), [*dag.pred[variable], *dag.succ[variable]]
+
+        def search(resample: int) -> NDArray[np.float64]:
+            shuffled = shuffler.shuffled((seed, resample, number))
+            problem = Problem(shuffled, settings, 1, progress.child())
+            if is_plain:
+                problem.features = refreshed_features(original, shuffled, shuffler.number_slots)
+            return _false_links(problem, variable, adjacent)
+
+        # Threads share out the shuffles and not the variables, because one hub can be most of the work.
+        found = map_threads(search, range(resamples), threads, progress.child())
+        progress.advance()
+        return found
+
+    progress.begin("Shuffling each variable", len(variables))
+    log_p = np.sort(np.concatenate([each for number in range(len(variables)) for each in null_p_values(number)]))
+    trials = resamples * (1 if local else 2)  # a pair is shuffled from both of its ends
+    return Curve(log_p, np.arange(1, len(log_p) + 1) / trials * skeleton.hypotheses / unlinked)
+
+
+def _false_links(problem: Problem, variable: int, adjacent: list[int]) -> NDArray[np.float64]:
+    """The log p-values of a variable's links by MMPC, other than those to `adjacent`. Both ends must keep a link."""
+    own = problem.place[[variable]]
+    ends = search_ends(problem, own)
+    ends = ends.take(np.array([other not in adjacent for other in problem.order[ends.y]], bool))
+    if not len(ends.y):
+        return ends.log_p
+    others = search_ends(problem, np.sort(ends.y))
+    return match_ends(join([ends, others.take(others.y == own)]), problem.size)[0].log_p

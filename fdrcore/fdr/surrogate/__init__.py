@@ -1,0 +1,1 @@
+"""The fitted network behind the resampling estimators."""

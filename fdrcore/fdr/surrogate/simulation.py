@@ -1,0 +1,58 @@
+"""A stand-in for the unknown truth: a network fitted to the data, and searches on samples from it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fdrcore.fdr.result import Curve
+from fdrcore.fdr.surrogate.hill_climbing import Parents, fit_dag
+from fdrcore.networks.fitting import fit_network
+from fdrcore.networks.network import Network
+from fdrcore.runtime.progress import Progress
+from fdrcore.search.learning import run_search
+from fdrcore.search.skeleton import Skeleton
+
+LEAST_LOG_T = float(np.log(np.finfo(float).tiny))
+
+
+def plausible_dag(skeleton: Skeleton, threads: int | None, progress: Progress) -> Parents:
+    """The best DAG inside the skeleton. A search for one variable's neighbours is first repeated for all."""
+    progress.begin("Fitting a network", 1)
+    if skeleton.settings.target is not None:
+        settings = replace(skeleton.settings, target=None)
+        skeleton = run_search(skeleton.data, settings, threads=threads, progress=progress.child())
+    return fit_dag(skeleton, progress)
+
+
+def plausible_network(skeleton: Skeleton, threads: int | None, progress: Progress) -> Network:
+    """Its numbers are on the scale that the skeleton's test works on.
+
+    Its variables are in order of name, so that the order of the columns does not change a seeded sample.
+    """
+    data, dag = skeleton.data, plausible_dag(skeleton, threads, progress)
+    order = sorted(range(len(dag)), key=lambda variable: str(data.names[variable]))
+    place = np.argsort(order).tolist()
+    parents = [sorted(place[parent] for parent in dag[variable]) for variable in order]
+    return fit_network(data.select(order), parents, normal_scores=skeleton.settings.test == "auto")
+
+
+def search_sample(skeleton: Skeleton, network: Network, n: int, seed: Any, progress: Progress) -> Skeleton:
+    """Repeat the search behind a skeleton on `n` fresh rows from the network, on this thread alone."""
+    data = replace(network.dataset(n, seed), knowledge=skeleton.data.knowledge)
+    return run_search(data, skeleton.settings, threads=1, progress=progress.child())
+
+
+def simulated_curve(skeleton: Skeleton, mean: Curve, resamples: int) -> Curve:
+    """The mean over resamples, with two guards for the strongest links, of which a simulation says least.
+
+    One false link is added to the count over all resamples, so that seeing none never reads as an FDR of zero.
+    And links that no floating-point threshold tells apart share one estimate: the fitted network holds the few
+    strongest whether they are true or not, so an estimate for those alone would always clear them.
+    """
+    log_scale = skeleton.log_scale[~skeleton.assumed]
+    steps = np.union1d(mean.log_t, log_scale)
+    steps = np.r_[LEAST_LOG_T, steps[steps > LEAST_LOG_T]]
+    found = np.searchsorted(log_scale, steps, side="right")
+    values = mean.at(steps) + (found > 0) / resamples / np.maximum(found, 1)
+    return Curve(np.r_[-np.inf, steps[1:]], values)

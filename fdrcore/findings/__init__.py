@@ -1,0 +1,1 @@
+"""What can be said of a link beyond that it is there."""

@@ -1,0 +1,1 @@
+"""Tests of conditional independence, and the one way to call them."""

@@ -1,0 +1,1 @@
+"""Family scores, and chains over the orders of the variables."""

@@ -1,0 +1,1 @@
+"""Progress, threads and caches: what any long job needs."""

@@ -1,0 +1,1 @@
+"""Tests of conditional independence, made ready for a Dataset."""

@@ -1,0 +1,1 @@
+"""Why a search decided as it did."""

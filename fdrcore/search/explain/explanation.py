@@ -1,0 +1,123 @@
+"""Why a pair is linked or not, in a plain sentence."""
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fdrcore.data.dataset import Dataset
+from fdrcore.errors import InputError, check_result
+from fdrcore.kernels.citests.independence import FORBIDDEN
+from fdrcore.runtime.progress import Progress
+from fdrcore.search.explain.tracing import Trial, deciding, link_trials, trace_pairs
+from fdrcore.search.problem import Problem, position_of
+from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.steps.derived import look_alikes
+
+
+class Explanation(NamedTuple):
+    """The sentence is plain text. It holds the user's column names, so a page must escape it."""
+
+    verdict: str  # linked, independent, untestable, unlikely, assumed, forbidden, derived or not searched
+    sentence: str
+    trial: Trial | None  # the deciding test
+
+
+def explain(skeleton: Skeleton, x: Hashable, y: Hashable) -> Explanation:
+    """What the search found for two variables, given by name. "Linked" holds whatever the threshold."""
+    check_result(skeleton, Skeleton, "explain", "learn")
+    first, second = position_of(skeleton.data, x), position_of(skeleton.data, y)
+    if first == second:
+        raise InputError("Choose two different variables.")
+    ranks = np.flatnonzero(np.isin(skeleton.pairs, (first, second)).all(axis=1))
+    if len(ranks):
+        return _link(skeleton, ranks[0], link_trials(skeleton)[ranks[0]])
+    return _ruled_out(skeleton, first, second) or _absence(skeleton, first, second)
+
+
+def explain_links(skeleton: Skeleton) -> list[Explanation]:
+    """One for each rank."""
+    return [_link(skeleton, rank, trial) for rank, trial in enumerate(link_trials(skeleton))]
+
+
+def p_text(log_p: float) -> str:
+    """Two figures, even below the smallest float."""
+    if log_p > math.log(1e-4):
+        return f"{math.exp(log_p):.2g}"
+    exponent = math.floor(log_p / math.log(10) + 0.002)
+    return f"{10 ** (log_p / math.log(10) - exponent):.1f}e{exponent}"
+
+
+def listed(data: Dataset, variables: Sequence[int]) -> str:
+    *others, last = (str(data.names[variable]) for variable in variables)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _figures(trial: Trial) -> str:
+    return f"p = {p_text(trial.log_p)}, n = {trial.n:,}, effect size {trial.strength:.2f}"
+
+
+def _condition(data: Dataset, trial: Trial) -> str:
+    return f"given {listed(data, trial.given)}" if trial.given else "with nothing given"
+
+
+def _link(skeleton: Skeleton, rank: int, trial: Trial) -> Explanation:
+    data = skeleton.data
+    pair = listed(data, (trial.x, trial.y))
+    if skeleton.assumed[rank]:
+        return Explanation("assumed", f"{pair} are linked because you required it. The link was not tested.", None)
+    probability = -math.expm1(skeleton.log_scale[rank])
+    shown = "over 0.99" if probability > 0.99 else f"{probability:.2f}"
+    if skeleton.settings.method == "consensus":
+        opening = f"Averaged over many plausible networks, {pair} are linked with probability {shown}."
+        for end, twins in look_alikes(data).items() if skeleton.settings.test == "auto" else ():
+            if end in (trial.x, trial.y):
+                opening += f" It could as well belong to another of {listed(data, [end, *twins])}, which always agree:"
+                opening += " if they are one variable, leave out the copy."
+    elif skeleton.settings.method == "lmm":
+        opening = f"{pair} have a joint probability of dependence (CPPD) of {shown}."
+    else:
+        opening = f"{pair} stayed dependent in every test."
+    return Explanation(
+        "linked", f"{opening} The weakest evidence came {_condition(data, trial)}: {_figures(trial)}.", trial
+    )
+
+
+def _ruled_out(skeleton: Skeleton, x: int, y: int) -> Explanation | None:
+    """The reasons for which a pair gets no test at all."""
+    data = skeleton.data
+    problem, pair = Problem(data, skeleton.settings, 1, Progress()), listed(data, (x, y))
+    ends = problem.place[[x, y]].tolist()
+    if problem.known_status.size and problem.known_status[tuple(ends)] == FORBIDDEN:
+        return Explanation("forbidden", f"Your prior knowledge rules out a link between {pair}.", None)
+    if problem.target is not None and problem.target not in ends:
+        return Explanation("not searched", f"Only the neighbours of {skeleton.settings.target} were sought.", None)
+    for end in ends:
+        if end in problem.set_aside:
+            column, sources = (
+                data.names[problem.order[end]],
+                listed(data, problem.order[problem.set_aside[end]].tolist()),
+            )
+            sentence = f"{column} repeats what {sources} already tell, so any link is shown there and not here."
+            return Explanation("derived", sentence, None)
+    return None
+
+
+def _absence(skeleton: Skeleton, x: int, y: int) -> Explanation:
+    data = skeleton.data
+    (trials,) = trace_pairs(skeleton, [(x, y)]).values()
+    pair, trial = listed(data, (x, y)), deciding(trials)
+    if trial is None:
+        sentence = f"{pair} could not be tested: the reliability rule asks for more rows. They may still be linked."
+        return Explanation("untestable", sentence, next(iter(trials), None))
+    condition = _condition(data, trial)
+    if trial.df == 0:
+        cause = f"in the {trial.n:,} complete rows, too little variation is left"
+        return Explanation(
+            "untestable", f"{pair} could not be tested {condition}: {cause}. They may still be linked.", trial
+        )
+    if trial.log_p > math.log(skeleton.settings.alpha):
+        return Explanation("independent", f"{pair} look independent {condition}: {_figures(trial)}.", trial)
+    sentence = f"{pair} show too little evidence for this method to rank them. The weakest came {condition}"
+    return Explanation("unlikely", f"{sentence}: {_figures(trial)}.", trial)

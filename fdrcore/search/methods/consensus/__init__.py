@@ -1,0 +1,1 @@
+"""Consensus: calibrated Bayesian model averaging."""

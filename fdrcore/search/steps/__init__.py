@@ -1,0 +1,1 @@
+"""What the default search adds to a published method."""

@@ -1,0 +1,43 @@
+"""What a method did on data like the user's."""
+
+import plotly.graph_objects as go
+
+from fdrcore.studies.calibration import Calibration
+from fdrcore.views.charts.curves import GUIDE
+from fdrcore.views.style import BLUE, series_line, styled
+from fdrcore.views.text.wording import percent
+
+USUAL_Q = 0.05
+MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
+
+
+def verdict(calibration: Calibration) -> str:
+    sizes = calibration.at(USUAL_Q)
+    own, largest = sizes.iloc[0], sizes.iloc[-1]
+    more = f", or {percent(largest.power)} with {largest.n:,.0f} rows" if len(sizes) > 1 else ""
+    return (
+        f"Asking for an FDR of {own.q:.0%} gave {percent(own.fdr)} false links, "
+        f"and found {percent(own.power)} of the true ones{more}."
+    )
+
+
+def claim_figure(calibration: Calibration) -> go.Figure:
+    largest = calibration.table.q.max()
+    figure = go.Figure(go.Scatter(x=[0, largest], y=[0, largest], mode="lines", name="As claimed", line=GUIDE))
+    for index, (rows, curve) in enumerate(calibration.table.groupby("n")):
+        figure.add_scatter(x=curve.q, y=curve.fdr, mode="lines", name=f"{rows:,} rows", line=series_line(index))
+    figure.update_xaxes(title="Claimed FDR", tickformat=".0%").update_yaxes(title="Realised FDR", tickformat=".0%")
+    return styled(figure).update_layout(margin=MARGIN)
+
+
+def power_figure(calibration: Calibration) -> go.Figure:
+    sizes = calibration.at(USUAL_Q)
+    bars = go.Bar(
+        x=[f"{rows:,} rows" for rows in sizes.n],
+        y=sizes.power,
+        error_y={"array": 2 * sizes.power_se},
+        marker_color=BLUE,
+        width=0.5,
+    )
+    figure = go.Figure(bars).update_yaxes(title=f"True links found at q = {USUAL_Q}", tickformat=".0%", range=[0, 1.02])
+    return styled(figure).update_layout(margin=MARGIN)

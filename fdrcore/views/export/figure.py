@@ -1,0 +1,135 @@
+"""The graph as a figure for a paper: SVG with editable text, and the same picture as PNG."""
+
+import math
+from html import escape
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.errors import InputError
+from fdrcore.views.analysis import Analysis
+from fdrcore.views.export.captions import FONT_SIZE, LINE_HEIGHT, place_captions, text_width, wrapped
+from fdrcore.views.export.graph_files import xml_text
+from fdrcore.views.live.graph import LOOKS, NOTES, Look
+from fdrcore.views.style import GREY
+from fdrcore.views.text import wording
+
+INK = "#1b2533"
+RADIUS = 5.5
+MARGIN = 24
+LEAST_LINK = 95  # pixels; long names get longer links
+MAX_VARIABLES = 5000
+PNG_ZOOM = 3  # 300 dots an inch at the figure's natural size
+PNG_PIXELS = 24e6
+MARKS = {"cross": "M-3-3L3 3M-3 3L3-3", "plus": "M-3 0H3M0-3V3", "minus": "M-3 0H3"}
+
+Point = NDArray[np.float64]
+
+
+def svg_file(analysis: Analysis) -> bytes:
+    return _draw(analysis)[0].encode()
+
+
+def png_file(analysis: Analysis) -> bytes:
+    from font_source_sans_pro import font_files_ttf
+    from resvg_py import svg_to_bytes
+
+    svg, area = _draw(analysis)
+    zoom = min(PNG_ZOOM, math.sqrt(PNG_PIXELS / area))
+    # The machine's own fonts come first and cover other scripts, but a server may have none.
+    fallback = font_files_ttf["SourceSansPro"]
+    return svg_to_bytes(svg, zoom=zoom, font_files=[fallback], sans_serif_family="Source Sans Pro")
+
+
+def _draw(analysis: Analysis) -> tuple[str, float]:
+    """The SVG, and its area in pixels."""
+    if len(analysis.names) > MAX_VARIABLES:
+        raise InputError(f"A figure can hold {MAX_VARIABLES:,} variables. Use fewer, or export the links instead.")
+    captions = [wrapped(xml_text(name)) for name in analysis.names]
+    typical_width = float(np.percentile([max(map(text_width, lines)) for lines in captions], 75))
+    points = analysis.layout * max(LEAST_LINK, 1.15 * typical_width)
+    lines = _lines(analysis)
+    pairs = np.array([pair for pair, *_ in lines], np.intp).reshape(-1, 2)
+    boxes = place_captions(points, captions, pairs, RADIUS)
+
+    parts = [_line(points[x], points[y], look, strength, mark) for (x, y), look, strength, mark in lines]
+    linked = set(pairs[: analysis.kept].ravel().tolist())
+    for variable, (x, y) in enumerate(points.tolist()):
+        paint = f'fill="{INK}" stroke="#fff"' if variable in linked else f'fill="#fff" stroke="{GREY}"'
+        title = f"<title>{escape(xml_text(analysis.names[variable]))}</title>"
+        parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{RADIUS}" {paint} stroke-width="1.5">{title}</circle>')
+    for caption, (left, top, right, _) in zip(captions, boxes.tolist(), strict=True):
+        for number, text in enumerate(caption):
+            parts.append(
+                _text(text, (left + right) / 2, top + number * LINE_HEIGHT + FONT_SIZE - 1, "middle", halo=True)
+            )
+
+    low = np.minimum(boxes[:, :2].min(axis=0), points.min(axis=0) - RADIUS)
+    high = np.maximum(boxes[:, 2:].max(axis=0), points.max(axis=0) + RADIUS)
+    key, key_width = _key(analysis, lines, low[0], high[1] + MARGIN + FONT_SIZE)
+    width, height = max(high[0] - low[0], key_width) + 2 * MARGIN, high[1] - low[1] + 3 * MARGIN + 3 * LINE_HEIGHT
+    x, y = low - MARGIN
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
+        f'viewBox="{x:.0f} {y:.0f} {width:.0f} {height:.0f}" font-family="Arial, Helvetica, sans-serif" '
+        f'font-size="{FONT_SIZE}" fill="{INK}">\n'
+        f'<rect x="{x:.0f}" y="{y:.0f}" width="100%" height="100%" fill="#fff"/>'
+    )
+    return "\n".join([opening, *parts, *key, "</svg>\n"]), width * height
+
+
+Line = tuple[tuple[int, int], Look, float, str]  # its ends, look, strength and mark
+
+
+def _lines(analysis: Analysis) -> list[Line]:
+    """The kept links in rank order, and then the true ones that were missed."""
+    skeleton, evaluation = analysis.result.skeleton, analysis.evaluation
+    lines: list[Line] = []
+    for rank, (x, y) in enumerate(skeleton.pairs[: analysis.kept].tolist()):
+        kind = "link" if not evaluation else "true" if evaluation.is_true[rank] else "false"
+        look = LOOKS["assumed" if skeleton.assumed[rank] else kind]
+        mark = look.mark or ("", "plus", "minus")[skeleton.sign[rank]]
+        lines.append(((min(x, y), max(x, y)), look, float(np.nan_to_num(skeleton.strength[rank])), mark))
+    missed = evaluation.truth.links - {pair for pair, *_ in lines} if evaluation else frozenset()
+    return lines + [(pair, LOOKS["missed"], 0.0, "") for pair in sorted(missed)]
+
+
+def _line(start: Point, end: Point, look: Look, strength: float, mark: str) -> str:
+    dashes = f' stroke-dasharray="{" ".join(map(str, look.dashes))}"' if look.dashes else ""
+    line = (
+        f'<line x1="{start[0]:.1f}" y1="{start[1]:.1f}" x2="{end[0]:.1f}" y2="{end[1]:.1f}" stroke="{look.colour}" '
+        f'stroke-width="{look.width or 0.9 + 3.3 * strength:.2f}"{dashes}/>'
+    )
+    return line + _mark(mark, (start + end) / 2, look.colour) if mark else line
+
+
+def _mark(mark: str, at: Point, colour: str) -> str:
+    return (
+        f'<g transform="translate({at[0]:.1f} {at[1]:.1f})" stroke="{colour}">'
+        f'<circle r="5.5" fill="#fff"/><path d="{MARKS[mark]}" stroke-width="1.4"/></g>'
+    )
+
+
+def _text(text: str, x: float, y: float, anchor: str = "start", halo: bool = False) -> str:
+    outline = ' stroke="#fff" stroke-width="3" stroke-linejoin="round" paint-order="stroke"' if halo else ""
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{outline}>{escape(text)}</text>'
+
+
+def _key(analysis: Analysis, lines: list[Line], left: float, top: float) -> tuple[list[str], float]:
+    """The legend and one line of caption, and their width."""
+    parts, x = [], left
+    for look in (look for look in LOOKS.values() if any(look is line[1] for line in lines)):
+        label = look.label if look.width else f"{look.label} (thicker is stronger)"
+        parts += [
+            _line(np.array([x, top - 4]), np.array([x + 30, top - 4]), look, 0.4, look.mark),
+            _text(label, x + 36, top),
+        ]
+        x += 56 + text_width(label)
+    for mark in (mark for mark in ("plus", "minus") if any(mark == line[3] for line in lines)):
+        parts += [_mark(mark, np.array([x + 6, top - 4]), GREY), _text(NOTES[mark].label, x + 17, top)]
+        x += 37 + text_width(NOTES[mark].label)
+    result, (scale, value) = analysis.result, analysis.threshold
+    claim, _ = wording.claim(result, analysis.kept, analysis.fdr)
+    method = f"{wording.search_name(result.skeleton.settings)}, {wording.SHORT_ESTIMATORS[result.estimator]}"
+    caption = f"{claim} ({method}, {scale} = {value:.3g}, n = {result.skeleton.data.n_rows:,})."
+    return [*parts, _text(caption, left, top + 1.6 * LINE_HEIGHT)], max(x - left, text_width(caption))

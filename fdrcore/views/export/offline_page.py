@@ -1,0 +1,37 @@
+"""One HTML file that shows an analysis with a working slider, offline. It holds results, and no rows of data."""
+
+from collections.abc import Iterable
+from html import escape
+from string import Template
+
+from fdrcore.data.notes import plural, summarise
+from fdrcore.errors import InputError
+from fdrcore.paths import ASSETS
+from fdrcore.views.analysis import Analysis
+from fdrcore.views.export.figure import MAX_VARIABLES
+from fdrcore.views.live.bundle import live_html
+from fdrcore.views.live.scenes import explore_scene
+from fdrcore.views.text.paragraph import methods_paragraph, python_lines, references, settings_table
+
+
+def report_file(analysis: Analysis) -> bytes:
+    data = analysis.result.skeleton.data
+    if len(data.names) > MAX_VARIABLES:
+        raise InputError(f"A report can hold {MAX_VARIABLES:,} variables. Use fewer, or export the links instead.")
+    scene = explore_scene(analysis.result, analysis.evaluation, analysis.layout, explained=True)
+    page = Template((ASSETS / "report.html").read_text(encoding="utf-8"))
+    settings = (f"<tr><th>{escape(name)}</th><td>{escape(value)}</td></tr>" for name, value in settings_table(analysis))
+    return page.substitute(
+        title=escape(f"Links in {analysis.recipe.name}" if analysis.recipe else "Links"),
+        subtitle=f"{plural(len(data.names), 'variable')}, {plural(data.n_rows, 'row')}",
+        view=live_html(scene, **analysis.level),
+        methods=escape(methods_paragraph(analysis)),
+        references=_items(references(analysis)),
+        settings="".join(settings),
+        notes=_items(summarise(data.notes) or ["Every column was used as it stands."]),
+        python=escape(python_lines(analysis)),
+    ).encode(errors="replace")
+
+
+def _items(texts: Iterable[str]) -> str:
+    return "".join(f"<li>{escape(text)}</li>" for text in texts)

@@ -1,0 +1,1 @@
+"""The live view: all that its slider can show."""

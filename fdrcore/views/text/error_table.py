@@ -1,0 +1,25 @@
+"""The errors at one threshold, pair by pair, in plain words."""
+
+from typing import Any
+
+import pandas as pd
+
+from fdrcore.evaluation.error_types import ERROR_TYPES, FALSE_POSITIVE_TYPES, ErrorTypes
+from fdrcore.views.text.wording import probability
+
+
+def error_table(types: ErrorTypes, level: dict[str, Any]) -> pd.DataFrame:
+    rows = [
+        (
+            "False" if code in FALSE_POSITIVE_TYPES else "Missed",
+            str(x),
+            str(y),
+            f"{ERROR_TYPES[code].label} ({code})",
+            "" if given is None else ", ".join(map(str, given)) or "nothing",
+            "" if pd.isna(p_value) else probability(p_value),
+        )
+        for x, y, code, given, p_value in types.at(**level).itertuples(index=False)
+    ]
+    return pd.DataFrame(
+        rows, columns=["Error", "Variable", "Linked to", "Cause", "Test to blame: given", "Its p-value"]
+    )

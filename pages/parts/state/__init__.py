@@ -1,0 +1,1 @@
+"""What a tab is working on, and the jobs that do the work."""

@@ -1,0 +1,82 @@
+"""The study that one tab is running or showing."""
+
+from dataclasses import dataclass
+from time import monotonic
+
+from fdrcore.runtime.progress import Progress
+from fdrcore.studies.design import Study
+from fdrcore.studies.running import run_study
+from fdrcore.studies.summary import StudyResult
+from pages.parts.state.jobs import Key
+from pages.parts.state.session import session
+
+REDRAW = 2.0  # seconds at least between redraws of the curves
+REDRAW_PER_REPLICATE = 0.003  # summing up takes longer as replicates pile up, and must not starve the study
+
+
+@dataclass
+class Bench:
+    """`result` is never taken away: it outlives a cancelled run, and a new run reuses what it can of it."""
+
+    result: StudyResult | None = None
+    origin: str = ""  # the name of the file that was opened
+    job: Key = ("study",)  # of the latest run
+    study: Study | None = None  # of the latest run; the sidebar may have changed since
+
+    def start(self, study: Study) -> None:
+        self.job, self.study = ("study", monotonic()), study
+        earlier, job, drawn = self.result, self.job, 0.0
+        newest: StudyResult | None = None
+
+        def publish() -> None:
+            if newest and self.job == job:
+                self.result, self.origin = newest, ""
+
+        def watch(result: StudyResult) -> None:
+            nonlocal newest, drawn
+            newest = result
+            if monotonic() - drawn > max(REDRAW, REDRAW_PER_REPLICATE * len(result.runs)):
+                drawn = monotonic()
+                publish()
+
+        def work(progress: Progress) -> bool:
+            nonlocal newest
+            try:
+                newest = run_study(study, earlier=earlier, progress=progress, watch=watch)
+            finally:
+                publish()
+            return True
+
+        session().jobs.start(job, work)
+
+    def open(self, result: StudyResult, name: str) -> None:
+        session().jobs.drop(self.job)
+        self.result, self.origin, self.job = result, name, ("study",)
+
+    def shown_for(self, study: Study | None) -> StudyResult | None:
+        """The result, less any replicates that a finished but smaller design leaves out."""
+        if self.result is None or study is None or self.origin:
+            return self.result
+        shared = self.result.shared_with(study)
+        is_part = study.replicate_count == len(shared) < len(self.result.runs)
+        return StudyResult(self.result.conditions, shared) if is_part else self.result
+
+    def finished_of(self, study: Study) -> int:
+        """How many of a study's replicates are in hand."""
+        return len(self.result.shared_with(study)) if self.result else 0
+
+
+def bench() -> Bench:
+    return session().memory.setdefault("study", Bench())
+
+
+def design_key(study: Study) -> Key:
+    return repr(study.conditions), tuple(study.sources), tuple(study.sizes)
+
+
+def duration_text(seconds: float) -> str:
+    for unit, length, limit in (("second", 1, 90), ("minute", 60, 90 * 60), ("hour", 3600, float("inf"))):
+        if seconds < limit:
+            count = max(round(float(f"{seconds / length:.2g}")), 1)
+            return f"about {count:,} {unit}{'s' * (count != 1)}"
+    raise ValueError(seconds)

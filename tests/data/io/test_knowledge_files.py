@@ -1,0 +1,67 @@
+from contextlib import suppress
+
+import pytest
+
+import fdrcore
+from fdrcore import Knowledge
+from fdrcore.data.io.knowledge_files import write_knowledge
+from tests.data.tables import CLEAN, damaged, notes_on
+
+TETRAD = b"""/knowledge
+addtemporal
+1* age city
+2  smoker "net income"
+
+forbiddirect
+age smoker
+requiredirect
+city smoker"""
+
+
+def test_tetrads_format():
+    tiers = [["age", "city"], ["smoker", "net income"]]
+    assert fdrcore.read_knowledge(TETRAD) == Knowledge([("age", "smoker")], [("city", "smoker")], tiers, [0])
+
+
+def test_groups_and_tiers_that_may_cause_only_the_next():
+    knowledge = fdrcore.read_knowledge(b"addtemporal\n1- a\n2 b\n3 c\nrequiredgroup\na b\nd")
+    assert (knowledge.forbidden, knowledge.required) == ({("a", "c")}, {("a", "d"), ("b", "d")})
+
+
+def test_what_is_written_reads_back():
+    knowledge = Knowledge([('say "hi"', "a,b")], [("//x", "two words")], [["é"], ["1", "x;y"]], [1])
+    assert fdrcore.read_knowledge(write_knowledge(knowledge).encode()) == knowledge
+
+
+def test_names_are_matched_to_the_table_and_unknown_ones_are_named():
+    data = fdrcore.prepare(CLEAN, knowledge=b"addtemporal\n1 AGE height\n2 s* income")
+    assert data.knowledge.tiers == (("age",), ("smoker", "income"))
+    assert "height" in notes_on(data, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("age,city", "Line 1"),
+        ("forbiddirect\nage city smoker", "Line 2"),
+        ("addtemporal\nage city", "number of a tier"),
+        ("forbiddirect\nx y", "no such columns"),
+        ("forbiddirect\nage city\nrequiredirect\nage city", "both required and forbidden"),
+        ("addtemporal\n1 age\n2 age", "tiers 1 and 2"),
+        ("addtemporal\n1 age\n2 city\nrequiredirect\ncity age", "against the tiers"),
+    ],
+)
+def test_bad_knowledge(text, message):
+    with pytest.raises(fdrcore.InputError, match=message):
+        fdrcore.prepare(CLEAN, knowledge=text.encode())
+
+
+def test_emptying_a_tier_renumbers_the_closed_ones():
+    knowledge = Knowledge().with_tier(0, ["a"]).with_tier(1, ["b", "c"], closed=True)
+    assert knowledge.with_tier(0, []) == Knowledge(tiers=[["b", "c"]], closed_tiers=[0])
+
+
+def test_a_damaged_file_is_read_or_refused_and_never_crashes():
+    for content in damaged(TETRAD, 400):
+        with suppress(fdrcore.InputError):
+            assert isinstance(fdrcore.read_knowledge(content), Knowledge)
