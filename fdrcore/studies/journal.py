@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
 from zlib import crc32
@@ -10,12 +11,19 @@ from zlib import crc32
 import numpy as np
 
 from fdrcore.errors import InputError
+from fdrcore.saved.records import NewerFileError, Packer, Record, Unpacker
+from fdrcore.saved.schema import RECORDS
+from fdrcore.search.settings import Settings
 from fdrcore.studies.design import Replicate
 from fdrcore.studies.runs import COUNTS, Q_GRID, TOTALS, Run, t_grid
 from fdrcore.studies.summary import StudyResult
 
 FORMAT = "fdrcore study"
-VERSION = 1
+VERSION = 2
+# The strings are the file's own names, under the rules of `saved.schema`.
+RUN = Record("run", Run, "method", "estimator", "positives", "negatives", "max_threshold", "by_t", "by_q", "totals")
+REPLICATE = Record("replicate", Replicate, "network", "n", "number")
+CONDITIONS = ("release", "files", "methods", "estimators", "resamples", "missing", "error_types", "relaxed", "seed")
 
 
 def read_study(source: str | os.PathLike[str] | BinaryIO) -> StudyResult:
@@ -28,16 +36,11 @@ def read_study(source: str | os.PathLike[str] | BinaryIO) -> StudyResult:
         header, *entries = map(json.loads, content.split(b"\n")[:-1])
         if header["format"] != FORMAT:
             raise ValueError(header["format"])
-        version, conditions = header["version"], dict(header["conditions"])
-        for label, settings in conditions["methods"].items():
-            _ = settings["method"], len(conditions["estimators"][label])
-        _ = conditions["missing"], conditions["error_types"], conditions["relaxed"]
-        runs = dict(map(_parse, entries)) if version == VERSION else None
+        return StudyResult(_conditions(header), dict(map(_parse, entries)))
+    except NewerFileError:
+        raise InputError("This study was written by a newer fdrcore. Upgrade to open it.") from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError("This is not a file written by `fdrcore study`, or it is damaged. Choose another.") from error
-    if runs is None:
-        raise InputError("This study was written by a newer fdrcore. Upgrade to open it.")
-    return StudyResult(conditions, runs)
 
 
 def study_bytes(result: StudyResult) -> bytes:
@@ -47,7 +50,7 @@ def study_bytes(result: StudyResult) -> bytes:
 
 def default_path(conditions: dict[str, Any]) -> str:
     """Named after the conditions, so that the same command finds its file again and no other does."""
-    return f"study-{crc32(_line(conditions)):08x}.jsonl"
+    return f"study-{crc32(_header(conditions)):08x}.jsonl"
 
 
 class Journal:
@@ -63,6 +66,11 @@ class Journal:
         if not self.earlier.runs:  # a study that failed at once, perhaps over the very option that has changed
             os.truncate(self.path, 0)
             self._append(_header(conditions))
+        elif (release := self.earlier.conditions["release"]) != conditions["release"]:
+            raise InputError(
+                f"{self.path} holds a study by fdrcore {release}, whose results may differ from this release's. "
+                "It still opens, but can't be added to. Choose another file."
+            )
         elif differing := self.earlier.differences(conditions):
             raise InputError(
                 f"{self.path} holds a study that differs from this one in: {', '.join(differing)}. "
@@ -82,11 +90,25 @@ class Journal:
 
 
 def _header(conditions: dict[str, Any]) -> bytes:
-    return _line({"format": FORMAT, "version": VERSION, "conditions": conditions})
+    methods = {label: Packer(RECORDS).pack(Settings(**options)) for label, options in conditions["methods"].items()}
+    return _line({"format": FORMAT, "version": VERSION, "conditions": conditions | {"methods": methods}})
+
+
+def _conditions(header: dict[str, Any]) -> dict[str, Any]:
+    if header["version"] > VERSION:
+        raise NewerFileError
+    conditions = {name: header["conditions"][name] for name in CONDITIONS}
+    methods = conditions["methods"]
+    if header["version"] == 1:  # its settings were bare
+        methods = {label: {"settings": options} for label, options in methods.items()}
+    return conditions | {
+        "methods": {label: asdict(Unpacker(RECORDS).unpack(packed)) for label, packed in methods.items()},
+        "estimators": {label: list(conditions["estimators"][label]) for label in methods},
+    }
 
 
 def _entry(replicate: Replicate, runs: Sequence[Run]) -> bytes:
-    return _line(replicate._asdict() | {"runs": [vars(run) for run in runs]})
+    return _line(REPLICATE.values(replicate) | {"runs": [RUN.values(run) for run in runs]})
 
 
 def _line(value: dict[str, Any]) -> bytes:
@@ -94,10 +116,12 @@ def _line(value: dict[str, Any]) -> bytes:
 
 
 def _parse(entry: dict[str, Any]) -> tuple[Replicate, list[Run]]:
-    runs = [Run(**run) for run in entry["runs"]]
+    runs = [RUN.build(run) for run in entry["runs"]]
     for run in runs:
         # Each raises ValueError unless the lists hold as many numbers as their grid.
         np.array([t_grid(run.max_threshold), *(run.by_t[name] for name in (*COUNTS, "estimate"))], dtype=float)
         np.array([Q_GRID, *(run.by_q[name] for name in COUNTS)], dtype=float)
         np.array([run.positives, run.negatives, *(run.totals[name] for name in (*TOTALS, *run.totals))], dtype=float)
-    return Replicate(str(entry["network"]), int(entry["n"]), int(entry["number"])), runs
+    return REPLICATE.build(
+        {"network": str(entry["network"]), "n": int(entry["n"]), "number": int(entry["number"])}
+    ), runs

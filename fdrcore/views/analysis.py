@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from fdrcore import __version__
 from fdrcore.errors import InputError
 from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.result import FdrResult
@@ -26,6 +27,7 @@ class Analysis:
     threshold: tuple[str, float] = ("q", 0.05)  # or ("t", 1e-4)
     positions: NDArray[np.float64] | None = None  # a row for each of `names`
     truth: "Network | ReferenceGraph | None" = None
+    release: str = __version__  # of the fdrcore that found the result
 
     @property
     def level(self) -> dict[str, float]:

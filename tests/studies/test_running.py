@@ -96,7 +96,7 @@ def test_a_file_of_another_study_or_of_anything_else_is_left_alone(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"version":1', b'"version":2', "newer"),
+        (b'"version":2', b'"version":3', "newer"),
         (b'"kept":[', b'"kept":[0,', "damaged"),
         (b'"auc":', b'"auc":"x","y":', "damaged"),
         (b'"auc":', b'"y":', "damaged"),

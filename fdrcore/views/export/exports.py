@@ -32,7 +32,7 @@ FORMATS = {
     "png": Format("Figure as PNG", "image/png", "figure.png_file"),
     "graphml": Format("Graph as GraphML", "application/graphml+xml", "graph_files.graphml_file"),
     "dot": Format("Graph as DOT", "text/vnd.graphviz", "graph_files.dot_file"),
-    "html": Format("Report as HTML", "text/html", "report.report_file"),
+    "html": Format("Report as HTML", "text/html", "offline_page.offline_page"),
     "fdr": Format("Whole analysis, to reopen", "application/octet-stream", "saving.analysis_file"),
 }
 
@@ -69,4 +69,4 @@ def suffix_of(path: str | PathLike[str]) -> str:
 
 def render(analysis: Analysis, suffix: str) -> bytes:
     module, function = FORMATS[suffix].writer.split(".")
-    return getattr(import_module(f"fdrcore.views.{module}"), function)(analysis)
+    return getattr(import_module(f"fdrcore.views.export.{module}"), function)(analysis)

@@ -11,10 +11,12 @@ from fdrcore.views.analysis import Analysis
 from fdrcore.views.export.figure import MAX_VARIABLES
 from fdrcore.views.live.bundle import live_html
 from fdrcore.views.live.scenes import explore_scene
-from fdrcore.views.text.paragraph import methods_paragraph, python_lines, references, settings_table
+from fdrcore.views.text.paragraph import methods_paragraph, references
+from fdrcore.views.text.reproduction import python_lines
+from fdrcore.views.text.settings_table import settings_table
 
 
-def report_file(analysis: Analysis) -> bytes:
+def offline_page(analysis: Analysis) -> bytes:
     data = analysis.result.skeleton.data
     if len(data.names) > MAX_VARIABLES:
         raise InputError(f"A report can hold {MAX_VARIABLES:,} variables. Use fewer, or export the links instead.")

@@ -1,91 +1,127 @@
-"""A whole analysis in one file: a ZIP archive of a JSON manifest, NumPy arrays and the user's own file.
-
-Opening one builds only the classes listed here, from plain values, so it can run no code.
-"""
+"""A whole analysis in one file: a ZIP archive of a JSON manifest, NumPy arrays and the user's own file."""
 
 import json
 import zipfile
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
 import numpy as np
 
 from fdrcore import __version__
-from fdrcore.data.choices import Choices, Reading
-from fdrcore.data.dataset import MISSING, Dataset, Derived
+from fdrcore.data.choices import Choices
+from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.data.io.sources import DAMAGE, MANIFEST, Source, is_analysis, read_bytes
-from fdrcore.data.knowledge import Knowledge
-from fdrcore.data.notes import Note
 from fdrcore.errors import InputError
-from fdrcore.fdr.result import Curve, FdrResult
 from fdrcore.networks.catalogue import CATALOGUE, EXAMPLES, RANDOM_NAME
-from fdrcore.networks.network import Network
 from fdrcore.networks.recipe import Recipe
-from fdrcore.networks.reference import ReferenceGraph
-from fdrcore.networks.storage import pack_network, unpack_network
-from fdrcore.search.settings import Settings
-from fdrcore.search.skeleton import Skeleton
+from fdrcore.saved import schema
+from fdrcore.saved.records import Field, NewerFileError, Packer, Record, Unpacker
 from fdrcore.views.analysis import Analysis
 
-VERSION = 1
+VERSION = 2
 RECORDS = (
-    Choices,
-    Curve,
-    Dataset,
-    Derived,
-    FdrResult,
-    Knowledge,
-    Note,
-    Reading,
-    Recipe,
-    ReferenceGraph,
-    Settings,
-    Skeleton,
+    *schema.RECORDS,
+    Record(
+        "analysis",
+        Analysis,
+        "result",
+        "recipe",
+        "threshold",
+        "positions",
+        Field("truth", absent=None),
+        Field("release", absent="0.1.0"),
+    ),
 )
-BUILDERS: dict[str, Any] = {record.__name__: record for record in RECORDS}
-CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": frozenset, "dict": dict}
+# Format 1 tagged each record with the name that its class then had.
+FORMAT_1_TAGS = {
+    "Choices": "choices",
+    "Curve": "curve",
+    "Dataset": "dataset",
+    "Derived": "derived",
+    "FdrResult": "result",
+    "Knowledge": "knowledge",
+    "Note": "note",
+    "Reading": "reading",
+    "Recipe": "recipe",
+    "ReferenceGraph": "reference_graph",
+    "Settings": "settings",
+    "Skeleton": "skeleton",
+}
 
 
 def analysis_file(analysis: Analysis) -> bytes:
     recipe = analysis.recipe or _recipe_of(analysis.result.skeleton.data)
     if analysis.truth is not None and analysis.truth is not recipe.truth:
         recipe = recipe.revised(reference=analysis.truth)
-    parts = {
-        "result": analysis.result,
-        "recipe": recipe,
-        "threshold": analysis.threshold,
-        "positions": analysis.positions,
-    }
-    members: dict[str, bytes] = {}
-    manifest = {"version": VERSION, "written_by": f"fdrcore {__version__}", "analysis": _packed(parts, members)}
+    packer = Packer(RECORDS)
+    packed = packer.pack(replace(analysis, recipe=recipe, truth=None))  # the recipe has the truth
     file = BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(MANIFEST, json.dumps(manifest))
-        for name, content in members.items():
+        archive.writestr(
+            MANIFEST, json.dumps({"version": VERSION, "written_by": f"fdrcore {__version__}", "analysis": packed})
+        )
+        for name, content in packer.members.items():
             archive.writestr(name, content)
     return file.getvalue()
 
 
 def open_analysis(source: Source) -> Analysis:
-    """The results are those that were saved. Nothing is searched again."""
+    """Reopen an analysis that `export` or the dashboard saved. Nothing is searched again.
+
+    Parameters
+    ----------
+    source : path, bytes or binary file
+        An `.fdr` file, from this release or an earlier one.
+
+    Returns
+    -------
+    Analysis
+        With the `result`, the `recipe` of its data, the `threshold`, the nodes' `positions` and any `truth`.
+        Its `links` are those kept at the threshold.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> result = fdrcore.estimate_fdr(fdrcore.learn(fdrcore.load_network("asia").sample(1000)))
+    >>> fdrcore.export(result, "asia.fdr", q=0.1)
+    >>> opened = fdrcore.open_analysis("asia.fdr")
+    >>> opened.threshold
+    ('q', 0.1)
+    >>> len(opened.links) == result.count(q=0.1)
+    True
+    """
     content = read_bytes(source)
     if not is_analysis(content):
         raise InputError("This is not a saved analysis. Choose a .fdr file that fdrcore wrote.")
     try:
         with zipfile.ZipFile(BytesIO(content)) as archive:
-            manifest = json.loads(archive.read(MANIFEST))
-            version = int(manifest["version"])
-            if version <= VERSION:
-                parts = _unpacked(manifest["analysis"], archive)
-                _check(Analysis(**parts))
+            analysis = Unpacker(RECORDS, archive.read).unpack(_migrated(json.loads(archive.read(MANIFEST))))
+            _check(analysis)
+    except NewerFileError:
+        raise InputError("This analysis was saved by a newer fdrcore. Upgrade to open it.") from None
     except (*DAMAGE, AttributeError, LookupError, MemoryError, TypeError):
         raise InputError("The saved analysis is damaged. Save or copy it again.") from None
+    return replace(analysis, truth=analysis.recipe.knowing(data=analysis.result.skeleton.data).truth)
+
+
+def _migrated(manifest: dict[str, Any]) -> Any:
+    """The packed analysis in today's format."""
+    version, packed = int(manifest["version"]), manifest["analysis"]
     if version > VERSION:
-        raise InputError(f"This analysis is in format {version}, from a newer fdrcore. Upgrade to open it.")
-    recipe = parts["recipe"].knowing(data=parts["result"].skeleton.data)
-    return Analysis(**parts, truth=recipe.truth)
+        raise NewerFileError
+    if version == 1:
+        return {"analysis": {name: _retagged(part) for name, part in (pair["tuple"] for pair in packed["dict"])}}
+    return packed
+
+
+def _retagged(packed: Any) -> Any:
+    if not isinstance(packed, dict):
+        return packed
+    [(tag, parts)] = packed.items()
+    if tag in FORMAT_1_TAGS:
+        return {FORMAT_1_TAGS[tag]: {name: _retagged(part) for name, part in parts.items()}}
+    return {tag: list(map(_retagged, parts)) if isinstance(parts, list) else parts}
 
 
 def _recipe_of(data: Dataset) -> Recipe:
@@ -94,45 +130,6 @@ def _recipe_of(data: Dataset) -> Recipe:
     content = data.to_frame().set_axis(names, axis=1).to_parquet()
     choices = Choices(kinds=dict(zip(names, data.kinds, strict=True)), missing=dict.fromkeys(names, ()))
     return Recipe("table", "table.parquet", content, choices=choices, knowledge=data.knowledge)
-
-
-def _packed(value: Any, members: dict[str, bytes]) -> Any:
-    """JSON for a value: itself if it is plain, or else {its type: its parts}. Bulk goes into `members`."""
-    if isinstance(value, bytes | np.ndarray | Network):
-        kind, content = _as_member(value)
-        members[name := f"{len(members)}.{kind}"] = content
-        return {kind: name}
-    if isinstance(value, RECORDS):
-        names = [field.name for field in fields(value)] if is_dataclass(value) else value._fields
-        return {type(value).__name__: {name: _packed(getattr(value, name), members) for name in names}}
-    if isinstance(value, Mapping):
-        return {"dict": [_packed(pair, members) for pair in value.items()]}
-    if isinstance(value, tuple | list | frozenset):
-        return {"set" if isinstance(value, frozenset) else "tuple": [_packed(item, members) for item in value]}
-    value = value.item() if isinstance(value, np.generic) else value
-    return value if value is None or isinstance(value, str | int | float) else str(value)
-
-
-def _as_member(value: bytes | np.ndarray | Network) -> tuple[str, bytes]:
-    if isinstance(value, np.ndarray):
-        file = BytesIO()
-        np.save(file, value, allow_pickle=False)
-        return "npy", file.getvalue()
-    return ("file", value) if isinstance(value, bytes) else ("network", pack_network(value))
-
-
-def _unpacked(packed: Any, archive: zipfile.ZipFile) -> Any:
-    if not isinstance(packed, dict):
-        return packed
-    [(kind, parts)] = packed.items()
-    if kind in CONTAINERS:
-        return CONTAINERS[kind](_unpacked(part, archive) for part in parts)
-    if kind in BUILDERS:
-        return BUILDERS[kind](**{name: _unpacked(part, archive) for name, part in parts.items()})
-    content = archive.read(parts)
-    if kind == "npy":
-        return np.ascontiguousarray(np.load(BytesIO(content), allow_pickle=False))
-    return unpack_network(read_bytes(content)) if kind == "network" else content
 
 
 def _check(analysis: Analysis) -> None:

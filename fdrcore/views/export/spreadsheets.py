@@ -59,7 +59,8 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 def excel_file(analysis: Analysis) -> bytes:
     from xlsxwriter import Workbook
 
-    from fdrcore.views.text.paragraph import methods_paragraph, references, settings_table
+    from fdrcore.views.text.paragraph import methods_paragraph, references
+    from fdrcore.views.text.settings_table import settings_table
 
     file = BytesIO()
     with Workbook(file, {"in_memory": True}) as book:

@@ -1,14 +1,10 @@
-"""An analysis in words and in code: its settings, a methods paragraph, and the lines that reproduce it."""
+"""An analysis as a paper's methods paragraph, with its references."""
 
 from collections import Counter
-from dataclasses import fields
-from typing import Any
 
-from fdrcore import __version__
 from fdrcore.data.notes import plural
-from fdrcore.networks.recipe import Recipe
 from fdrcore.views.analysis import Analysis
-from fdrcore.vocabulary import ESTIMATORS, METHODS, RELIABILITY_RULES, TESTS
+from fdrcore.vocabulary import RELIABILITY_RULES
 
 REFERENCES = {
     "Armen and Tsamardinos, 2014": "Armen, A. P. and Tsamardinos, I. (2014). Estimation and control of the false "
@@ -52,7 +48,7 @@ def methods_paragraph(analysis: Analysis) -> str:
     assumed = int(skeleton.assumed.sum())
     sentences = [
         f"We analysed {data.n_rows:,} observations of {len(data.names):,} variables ({kinds})",
-        f"with fdrcore {__version__}.",
+        f"with fdrcore {analysis.release}.",
         f"The {sought} was learned by {SEARCHES[settings.method]}.",
         _tests_sentence(analysis),
         "Missing values were not imputed: each test used the rows that were complete for its variables."
@@ -96,70 +92,3 @@ def _tests_sentence(analysis: Analysis) -> str:
 def references(analysis: Analysis) -> list[str]:
     paragraph = methods_paragraph(analysis)
     return [text for citation, text in REFERENCES.items() if citation in paragraph]
-
-
-def settings_table(analysis: Analysis) -> list[tuple[str, str]]:
-    result, settings = analysis.result, analysis.result.skeleton.settings
-    named = {"method", "test", "reliability", "alpha", "max_k", "seed"}
-    return [
-        ("Method", METHODS[settings.method].label),
-        ("Test", TESTS[settings.test].label),
-        ("Reliability rule", RELIABILITY_RULES[settings.reliability].label),
-        ("Significance level", f"{settings.alpha:g}"),
-        ("Largest conditioning set", "No limit" if settings.max_k is None else str(settings.max_k)),
-        *((name, str(value)) for name, value in _changed(settings).items() if name not in named),
-        (
-            "FDR estimator",
-            ESTIMATORS[result.estimator].label + f", {result.resamples} resamples" * bool(result.resamples),
-        ),
-        ("Threshold", "{} = {:.3g}".format(*analysis.threshold)),
-        ("Seed", str(settings.seed)),
-        ("Tests performed", f"{result.skeleton.test_count:,}"),
-        ("Version", f"fdrcore {__version__}"),
-    ]
-
-
-def python_lines(analysis: Analysis) -> str:
-    result, recipe = analysis.result, analysis.recipe
-    resampling = {"resamples": result.resamples, "seed": result.seed} if result.resamples else {}
-    choices = _changed(recipe.choices) if recipe else {}
-    lines = ["import fdrcore", "", _table_line(recipe)]
-    if knowledge := result.skeleton.data.knowledge:
-        parts = {
-            name: sorted(part, key=str) if isinstance(part, frozenset) else part
-            for name, part in _changed(knowledge).items()
-        }
-        lines.append(f"knowledge = {_call('fdrcore.Knowledge', **parts)}")
-    return "\n".join(
-        [
-            *lines,
-            f"data = {_call('fdrcore.prepare', 'table', *['knowledge=knowledge'] * bool(knowledge), **choices)}",
-            f"skeleton = {_call('fdrcore.learn', 'data', **_changed(result.skeleton.settings))}",
-            f"result = {_call('fdrcore.estimate_fdr', 'skeleton', estimator=result.estimator, **resampling)}",
-            f"links = {_call('result.select', **analysis.level)}",
-        ]
-    )
-
-
-def _table_line(recipe: Recipe | None) -> str:
-    if recipe is None:
-        return "table = ...  # your DataFrame; pass your own choices to prepare as well"
-    if recipe.kind == "network":
-        return f"table = fdrcore.load_network({recipe.name!r}).sample({recipe.rows}, seed={recipe.seed})"
-    if recipe.kind == "example":
-        return f"table, reference = fdrcore.load_example({recipe.name!r})"
-    return f"table = {_call('fdrcore.read_table', repr(recipe.name), **_changed(recipe.reading))}"
-
-
-def _changed(options: Any) -> dict[str, Any]:
-    """The fields of a dataclass that differ from their defaults."""
-    defaults = vars(type(options)())
-    return {
-        field.name: value
-        for field in fields(options)
-        if (value := getattr(options, field.name)) != defaults[field.name]
-    }
-
-
-def _call(function: str, *code: str, **options: Any) -> str:
-    return f"{function}({', '.join([*code, *(f'{name}={value!r}' for name, value in options.items())])})"

@@ -13,7 +13,8 @@ from PIL import Image
 import fdrcore
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.export.exports import FORMATS, links_csv, render
-from fdrcore.views.text.paragraph import methods_paragraph, python_lines, references
+from fdrcore.views.text.paragraph import methods_paragraph, references
+from fdrcore.views.text.reproduction import python_lines
 from tests.views.export.names import NAMES
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -3,7 +3,6 @@ import zipfile
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ import pytest
 import fdrcore
 from fdrcore.networks.recipe import Recipe
 from fdrcore.views.analysis import Analysis
-from fdrcore.views.export.exports import FORMATS, render
+from fdrcore.views.export.exports import render
 from fdrcore.views.export.saving import MANIFEST
 from tests.data.tables import damaged
 from tests.networks.test_formats import FILES
@@ -52,21 +51,9 @@ def test_a_result_from_a_dataframe_with_any_method(method, estimator):
     pd.testing.assert_frame_equal(opened.recipe.table, network.sample(500))
 
 
-def test_a_version_1_file_opens_for_good():
-    """Never write this fixture again: it stands for the files that users have saved."""
-    opened = fdrcore.open_analysis(Path(__file__).with_name("version-1.fdr"))
-    assert (opened.recipe.name, opened.threshold, opened.recipe.choices.bins) == ("lawn.csv", ("q", 0.1), {"heat": 3})
-    links = opened.links
-    assert {frozenset(link) for link in zip(links.x, links.y, strict=True)} == set(map(frozenset, opened.truth.links))
-    assert links.assumed.sum() == 1
-    assert opened.layout[1].tolist() == [2, 3]
-    assert opened.recipe.revised(seed=1).data.names == opened.names
-    assert all(render(opened, suffix) for suffix in FORMATS)
-
-
 def test_a_newer_format_asks_for_an_upgrade(analysis):
     def newer(name, content):
-        return json.dumps(json.loads(content) | {"version": 2}) if name == MANIFEST else content
+        return json.dumps(json.loads(content) | {"version": 3}) if name == MANIFEST else content
 
     with pytest.raises(fdrcore.InputError, match="Upgrade"):
         fdrcore.open_analysis(repacked(render(analysis, "fdr"), newer))

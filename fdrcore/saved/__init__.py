@@ -1,0 +1,1 @@
+"""What saved files hold, under names that outlast those in the code."""

@@ -1,0 +1,146 @@
+"""The records of a saved analysis or study. The strings are the files' own names: never change or remove one.
+
+To add a field, add `Field("key", absent=...)` to its record, with the value that means what older files meant.
+To rename one in the code, write `Field("old_name", "new_name")`. To add a class, add a `Record`.
+"""
+
+from fdrcore.data.choices import Choices, Reading
+from fdrcore.data.dataset import Dataset, Derived
+from fdrcore.data.knowledge import Knowledge
+from fdrcore.data.notes import Note
+from fdrcore.fdr.result import Curve, FdrResult
+from fdrcore.networks.recipe import Recipe
+from fdrcore.networks.reference import ReferenceGraph
+from fdrcore.saved.records import Record
+from fdrcore.search.settings import Settings
+from fdrcore.search.skeleton import Skeleton
+
+RECORDS = (
+    Record(
+        "choices",
+        Choices,
+        "kinds",
+        "missing",
+        "exclude",
+        "only",
+        "bins",
+        "order",
+    ),
+    Record(
+        "curve",
+        Curve,
+        "log_t",
+        "values",
+    ),
+    Record(
+        "dataset",
+        Dataset,
+        "names",
+        "kinds",
+        "labels",
+        "codes",
+        "numbers",
+        "derived",
+        "notes",
+        "knowledge",
+    ),
+    Record(
+        "derived",
+        Derived,
+        "column",
+        "sources",
+        "twin",
+    ),
+    Record(
+        "result",
+        FdrResult,
+        "skeleton",
+        "estimator",
+        "curve",
+        "resamples",
+        "seed",
+        "seconds",
+    ),
+    Record(
+        "knowledge",
+        Knowledge,
+        "forbidden",
+        "required",
+        "tiers",
+        "closed_tiers",
+    ),
+    Record(
+        "note",
+        Note,
+        "column",
+        "text",
+    ),
+    Record(
+        "reading",
+        Reading,
+        "sheet",
+        "separator",
+        "decimal",
+        "encoding",
+        "skip_rows",
+        "header_rows",
+        "variables_in_rows",
+        "exact_labels",
+    ),
+    Record(
+        "recipe",
+        Recipe,
+        "kind",
+        "name",
+        "content",
+        "rows",
+        "seed",
+        "reading",
+        "choices",
+        "knowledge",
+        "reference",
+    ),
+    Record(
+        "reference_graph",
+        ReferenceGraph,
+        "names",
+        "arcs",
+        "undirected",
+    ),
+    Record(
+        "settings",
+        Settings,
+        "method",
+        "test",
+        "reliability",
+        "alpha",
+        "max_k",
+        "seed",
+        "target",
+        "power_size",
+        "effect_size",
+        "search_q",
+        "search_estimator",
+        "heuristic",
+        "omega",
+        "gamma",
+    ),
+    Record(
+        "skeleton",
+        Skeleton,
+        "data",
+        "settings",
+        "pairs",
+        "log_p",
+        "log_scale",
+        "given",
+        "tests",
+        "strength",
+        "sign",
+        "assumed",
+        "aware",
+        "hypotheses",
+        "test_count",
+        "seconds",
+    ),
+)
