@@ -1,0 +1,66 @@
+"""Which variables a link's effect is adjusted for: the other likely parents of whichever end comes later.
+
+In a DAG those block every other path between the ends, and none of them is an effect of both.
+"""
+
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.data.dataset import Dataset
+from fdrcore.runtime.progress import Progress
+from fdrcore.search.effects.orders import sample_orders, score_links
+from fdrcore.search.knowledge import allowed_arcs
+from fdrcore.search.problem import Problem
+from fdrcore.search.settings import Settings
+
+MOST_ROWS = 10_000  # the order is judged on this many rows; effects use them all
+MOST_GIVEN = 12
+# Where the data cannot order three linked variables, the third precedes the later end in 2/3 of the orders. Where it
+# is as likely an effect as not, in 1/2. The cut lies between the two, so that sampling noise decides neither case.
+LIKELY = 0.58
+
+
+def thinned(data: Dataset, rows: int) -> Dataset:
+    """At most this many rows, the same ones each time."""
+    if data.n_rows <= rows:
+        return data
+    return data.take(np.sort(np.random.default_rng(0).choice(data.n_rows, rows, replace=False)))
+
+
+class Adjustment:
+    """Variables are positions in the Dataset."""
+
+    def __init__(self, data: Dataset, links: NDArray[np.int64], found: int, local: bool = False) -> None:
+        """`links` are in rank order, and the first `found` are believed.
+
+        A `local` search has sought one variable's links only, so any two of its neighbours may be linked too.
+        """
+        if local:
+            near = list(dict.fromkeys(links[:found].ravel().tolist()))[: MOST_GIVEN + 1]
+            among = np.array(list(combinations(near, 2)), np.int64).reshape(-1, 2)
+            among = among[~(among[:, None, :, None] == links[None, :, None, :]).any(axis=3).all(axis=2).any(axis=1)]
+            links, found = np.concatenate([links[:found], among, links[found:]]), found + len(among)
+        problem = Problem(thinned(data, MOST_ROWS), Settings(), None, Progress())
+        places = sample_orders(problem, score_links(problem, problem.place[links])).places
+        self._places = np.ascontiguousarray(places.reshape(-1, problem.size).T[problem.place])
+        allowed = allowed_arcs(data) if data.knowledge else None
+        self._possible_parents: list[list[int]] = [[] for _ in data.names]
+        for x, y in links[:found].tolist():
+            for parent, child in ((x, y), (y, x)):
+                if allowed is None or allowed[parent, child]:
+                    self._possible_parents[child].append(parent)
+
+    def of(self, x: int, y: int) -> tuple[int, int, list[int]]:
+        """The likelier cause, the likelier effect, and the variables to adjust for, likeliest first."""
+        places, shares = self._places, {}
+        y_later = places[x] < places[y]
+        for end, other, later in ((y, x, y_later), (x, y, ~y_later)):
+            parents = [parent for parent in self._possible_parents[end] if parent != other]
+            counts = ((places[parents] < places[end]) & later).sum(axis=1)
+            for parent, count in zip(parents, counts.tolist(), strict=True):
+                shares[parent] = shares.get(parent, 0.0) + count / len(later)
+        given = [parent for parent, share in shares.items() if share > LIKELY]
+        given = sorted(given, key=lambda parent: -round(shares[parent], 1))[:MOST_GIVEN]
+        return (x, y, given) if 2 * y_later.sum() >= len(y_later) else (y, x, given)

@@ -1,0 +1,70 @@
+"""Causal orders of the variables, sampled from their posterior among the networks that use a search's links."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.kernels.order_mcmc.families import Families
+from fdrcore.kernels.order_mcmc.orders import Chain, run_chain
+from fdrcore.runtime.threads import map_threads
+from fdrcore.search.methods.consensus.averaging import HOT_ROWS
+from fdrcore.search.methods.consensus.averaging import _partners as partners_of
+from fdrcore.search.methods.consensus.averaging import _score as score_parent_sets
+from fdrcore.search.problem import Problem
+
+CANDIDATES = 10
+MOST_PARENTS = 8
+CHAINS = 8  # they take the score's two priors in turn
+COOLING_SWEEPS = 100
+DRAWS = 24  # from each chain
+SWEEPS_BETWEEN = 2
+
+
+class Orders(NamedTuple):
+    """In the kernels' numbering."""
+
+    families: Families
+    places: NDArray[np.float64]  # [chain, draw, variable]: a cause has a lower place than its effect
+
+
+def strongest_neighbours(problem: Problem, links: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each variable's first neighbours that may be its parents, padded with -1."""
+    neighbours: list[list[int]] = [[] for _ in range(problem.size)]
+    allowed = problem.allowed_arcs if problem.data.knowledge else None
+    for x, y in links.tolist():
+        for parent, child in ((x, y), (y, x)):
+            if len(neighbours[child]) < CANDIDATES and (allowed is None or allowed[parent, child]):
+                neighbours[child].append(parent)
+    width = max(1, *map(len, neighbours))
+    return np.array([members + [-1] * (width - len(members)) for members in neighbours], np.int64)
+
+
+def score_links(problem: Problem, links: NDArray[np.int64]) -> Families:
+    candidates = strongest_neighbours(problem, links)
+    size, width = candidates.shape
+    families = Families(candidates, np.empty((2, size, 1 << width)))
+    score_parent_sets(problem, families, np.arange(size), min(MOST_PARENTS, width))
+    return families
+
+
+def sample_orders(problem: Problem, families: Families, weight: float = 1.0) -> Orders:
+    """With the evidence weighed at `weight`, an inverse temperature."""
+    candidates, partners = families.candidates, partners_of(families.candidates)
+    streams = np.random.default_rng(problem.settings.seed).spawn(CHAINS)
+    cooling = np.geomspace(min(HOT_ROWS / problem.data.n_rows, weight), weight, COOLING_SWEEPS)
+    steady, drawn = np.full(SWEEPS_BETWEEN, weight), np.empty((CHAINS, DRAWS, problem.size))
+
+    def sample(number: int) -> None:
+        places, state = streams[number].random(problem.size), streams[number].integers(1 << 63, size=1, dtype=np.uint64)
+        masks = ((candidates >= 0) & (places[candidates] < places[:, None])) @ (1 << np.arange(candidates.shape[1]))
+        chain = Chain(places, masks, np.arange(len(partners.others)), np.empty(problem.size + 1), state)
+        no_arcs = np.empty((problem.size, 0))
+        for draw in range(DRAWS):
+            schedule = steady if draw else cooling
+            run_chain(families.totals[number % 2], partners, chain, schedule, no_arcs, problem.progress.stop)
+            drawn[number, draw] = places
+
+    problem.progress.begin("Ordering the variables", CHAINS)
+    map_threads(sample, range(CHAINS), problem.threads, problem.progress)
+    return Orders(families, drawn)

@@ -1,0 +1,124 @@
+"""The columns that stand for each variable in an effect's model, and their cross products."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri
+
+from fdrcore.data.dataset import MISSING, Dataset
+
+CHUNK_VALUES = 1 << 20
+SHARED_WIDTH = 400  # up to this many terms, one pass over the rows serves every link between complete variables
+CURVE_DEGREE = 3
+
+Rows = NDArray[np.intp] | slice
+
+
+class Coding(NamedTuple):
+    """One variable's terms. With an order: its normal score, then that score's powers. Without: indicators."""
+
+    values: NDArray[np.float32] | NDArray[np.uint8]  # for each row, a normal score or a code
+    table: NDArray[np.float64] | None  # [term, code]
+    width: int
+    linear: int  # how many of the terms enter a straight model
+    signed: bool  # it has an order, or only two values
+    compared: tuple[str, ...]  # the lower and the higher of exactly two values, or else ()
+
+    def terms(self, rows: Rows) -> NDArray[np.float64]:
+        if self.table is not None:
+            return self.table.take(self.values[rows], axis=1)
+        return _powers(self.values[rows].astype(float), self.width)
+
+
+def scores_of_counts(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Van der Waerden's score of each of the sorted values that occur this often. Ties share their mean rank."""
+    return ndtri((np.cumsum(counts) - (counts - 1) / 2) / (counts.sum() + 1))
+
+
+def _powers(scores: NDArray[np.float64], degree: int) -> NDArray[np.float64]:
+    """Higher powers are of a bounded score, so that a few extreme rows cannot make a curve."""
+    if degree == 1:
+        return scores[None]
+    bounded = np.clip(scores, -2.0, 2.0)
+    squares = bounded * bounded
+    return np.array([scores, squares, squares * bounded][:degree])
+
+
+def code(data: Dataset, variable: int) -> Coding:
+    values = data.column(variable)
+    if data.is_numeric[variable]:
+        present = data.present(variable) if data.incomplete[variable] else slice(None)
+        distinct, places, counts = np.unique(values[present], return_inverse=True, return_counts=True)
+        scores = np.zeros(data.n_rows, np.float32)
+        scores[present] = scores_of_counts(counts)[places]
+        compared = tuple(f"{value:g}" for value in distinct) if len(distinct) == 2 else ()
+        return Coding(scores, None, int(np.clip(len(distinct) - 1, 1, CURVE_DEGREE)), 1, True, compared)
+    counts = np.bincount(values, minlength=MISSING + 1)[:MISSING]
+    seen = np.flatnonzero(counts)
+    signed = data.kinds[variable] != "categorical" or len(seen) <= 2
+    if signed:
+        columns = _powers(scores_of_counts(counts[seen]), int(np.clip(len(seen) - 1, 1, CURVE_DEGREE)))
+    else:
+        columns = np.delete(np.eye(len(seen)), counts[seen].argmax(), axis=0)
+    table = np.zeros((len(columns), MISSING + 1))
+    table[:, seen] = columns
+    compared = tuple(data.labels[variable][level] for level in seen) if len(seen) == 2 else ()
+    return Coding(values, table, len(table), 1 if signed else len(table), signed, compared)
+
+
+class Moments(NamedTuple):
+    """Centred cross products of some variables' terms, over the rows that are complete for all of them."""
+
+    products: NDArray[np.float64]
+    starts: dict[int, int]  # each variable's first term
+    n: int
+
+
+class Terms:
+    """The terms of some variables of a Dataset. Each variable is coded once, when first needed."""
+
+    def __init__(self, data: Dataset, variables: Sequence[int] = ()) -> None:
+        """Many models will be fitted to `variables`, which may therefore share their cross products."""
+        self.data = data
+        self._common = [variable for variable in variables if not data.incomplete[variable]]
+        self._codings: dict[int, Coding] = {}
+
+    def __getitem__(self, variable: int) -> Coding:
+        if variable not in self._codings:
+            self._codings[variable] = code(self.data, variable)
+        return self._codings[variable]
+
+    def complete(self, variables: Sequence[int]) -> Rows:
+        masks = [self.data.present(variable) for variable in variables if self.data.incomplete[variable]]
+        return np.flatnonzero(np.logical_and.reduce(masks)) if masks else slice(None)
+
+    def linear(self, variables: Sequence[int], rows: Rows) -> NDArray[np.float64]:
+        """[term, row]: a constant, and then the straight terms of each variable."""
+        count = self.data.n_rows if isinstance(rows, slice) else len(rows)
+        blocks = (self[variable].terms(rows)[: self[variable].linear] for variable in variables)
+        return np.concatenate([np.ones((1, count)), *blocks])
+
+    def moments(self, variables: Sequence[int]) -> Moments:
+        if self._shared and all(variable in self._shared.starts for variable in variables):
+            return self._shared
+        return self._sum_products(variables)
+
+    @cached_property
+    def _shared(self) -> Moments | None:
+        width = sum(self[variable].width for variable in self._common)
+        return self._sum_products(self._common) if 0 < width <= SHARED_WIDTH else None
+
+    def _sum_products(self, variables: Sequence[int]) -> Moments:
+        rows, codings = self.complete(variables), [self[variable] for variable in variables]
+        *starts, width = np.cumsum([0, *(coding.width for coding in codings)]).tolist()
+        n, step = self.data.n_rows if isinstance(rows, slice) else len(rows), max(CHUNK_VALUES // width, 1024)
+        products, sums = np.zeros((width, width)), np.zeros(width)
+        for start in range(0, n, step):
+            part = slice(start, start + step) if isinstance(rows, slice) else rows[start : start + step]
+            block = np.concatenate([coding.terms(part) for coding in codings])
+            products += block @ block.T
+            sums += block.sum(axis=1)
+        return Moments(products - np.outer(sums, sums / max(n, 1)), dict(zip(variables, starts, strict=True)), n)
