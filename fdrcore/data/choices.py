@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from numbers import Integral
 from typing import Any, Literal, TypeVar, get_args
 
 from fdrcore.errors import InputError
@@ -10,6 +11,9 @@ Kind = Literal["categorical", "ordinal", "numeric"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 BY_COLUMN = ("kinds", "missing", "bins", "order")
 LISTS = ("exclude", "only")
+ROLES = ("group", "time", "counts")
+COMMON_FACTOR = "(common factor)"  # in `adjust`, the hidden cause of nearly every column
+MAX_LAGS = 24
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,11 @@ class Choices:
     only: Sequence[Hashable] = ()
     bins: Mapping[Hashable, int | Sequence[float]] = field(default_factory=dict)  # how many, or the cut points
     order: Mapping[Hashable, Sequence[str]] = field(default_factory=dict)  # labels from low to high
+    group: Hashable | None = None  # the ID that repeats; False for none
+    time: Hashable | None = None  # True for the order of the rows; False for none, and no hidden batches either
+    lags: int | None = None  # how many steps back a link may reach
+    adjust: Sequence[Hashable] | Literal[False] = ()  # False: not even for the total of shares or counts
+    counts: Hashable | None = None  # how many rows each row stands for; False: one, even if it repeats another
 
     def __post_init__(self) -> None:
         for option in BY_COLUMN:
@@ -55,6 +64,14 @@ class Choices:
         for option in LISTS:
             object.__setattr__(self, option, _as_tuple(getattr(self, option)))
         object.__setattr__(self, "missing", {name: _as_tuple(codes) for name, codes in self.missing.items()})
+        if self.adjust is not False:
+            object.__setattr__(self, "adjust", _as_tuple(self.adjust))
+        for option in ROLES:
+            value = getattr(self, option)
+            if not isinstance(value, Hashable) or (value is True and option != "time"):
+                raise InputError(f"{option} must be the name of one column, or False, not {value!r}.")
+        if self.lags is not None and (not isinstance(self.lags, Integral) or not 0 <= self.lags <= MAX_LAGS):
+            raise InputError(f"lags must be a whole number from 0 to {MAX_LAGS}, not {self.lags!r}.")
         for name, kind in self.kinds.items():
             if kind not in KINDS:
                 raise InputError(f"Unknown kind {kind!r} for {name!r}. Choose one of: {', '.join(KINDS)}.")
@@ -63,6 +80,12 @@ class Choices:
     def decided(self) -> set[Hashable]:
         """The columns whose values the user has said something about."""
         return {*self.kinds, *self.missing, *self.bins, *self.order}
+
+    @property
+    def roles(self) -> dict[str, Hashable]:
+        """The columns that the user has named as group, time or counts."""
+        values = {option: getattr(self, option) for option in ROLES}
+        return {option: name for option, name in values.items() if name is not None and not isinstance(name, bool)}
 
     def changed(self, names: Iterable[Hashable], *, exclude: bool | None = None, **options: Any) -> "Choices":
         """With one value of each option for all these columns. None leaves that decision to the data again."""
@@ -80,7 +103,10 @@ class Choices:
         """Without the choices about any other column."""
         gone = {*self.decided, *self.exclude}.difference(columns)
         kept = self.changed(gone, exclude=False, **dict.fromkeys(BY_COLUMN))
-        return replace(kept, only=[name for name in self.only if name in columns])
+        changes: dict[str, Any] = {option: None for option, name in self.roles.items() if name not in columns}
+        if self.adjust:
+            changes["adjust"] = [name for name in self.adjust if name in columns or name == COMMON_FACTOR]
+        return replace(kept, only=[name for name in self.only if name in columns], **changes)
 
 
 Options = TypeVar("Options", Reading, Choices)

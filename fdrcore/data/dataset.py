@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from fdrcore.data.choices import Kind
 from fdrcore.data.knowledge import Knowledge
 from fdrcore.data.notes import Note
+from fdrcore.data.rows.nuisance import Nuisance
+from fdrcore.data.rows.structure import RowStructure
 
 MISSING = 255
 
@@ -43,6 +45,8 @@ class Dataset:
     derived: tuple[Derived, ...] = ()
     notes: tuple[Note, ...] = ()
     knowledge: Knowledge = field(default_factory=Knowledge)
+    structure: RowStructure | None = None  # None if the rows are independent
+    nuisance: Nuisance | None = None  # what every test is given, in the tables that a structure is searched through
 
     def __repr__(self) -> str:
         return f"Dataset({self.n_rows} rows, {len(self.names)} variables, {len(self.notes)} notes)"
@@ -50,6 +54,11 @@ class Dataset:
     @property
     def n_rows(self) -> int:
         return self.codes.shape[1]
+
+    @property
+    def row_share(self) -> float:
+        """The number of independent rows that one row is worth to a test."""
+        return 1.0 if self.nuisance is None else self.nuisance.row_share
 
     @cached_property
     def is_numeric(self) -> NDArray[np.bool_]:
@@ -80,7 +89,13 @@ class Dataset:
     def take(self, rows: ArrayLike) -> "Dataset":
         """The same variables in the rows at these positions, which may repeat."""
         positions = np.arange(self.n_rows)[np.asarray(rows)]
-        return replace(self, codes=self.codes.take(positions, axis=1), numbers=self.numbers.take(positions, axis=1))
+        return replace(
+            self,
+            codes=self.codes.take(positions, axis=1),
+            numbers=self.numbers.take(positions, axis=1),
+            structure=None if self.structure is None else self.structure.take(positions),
+            nuisance=None if self.nuisance is None else self.nuisance.take(positions),
+        )
 
     def select(self, variables: Iterable[int]) -> "Dataset":
         """Only these variables, in this order."""

@@ -1,14 +1,15 @@
 """From a DataFrame to a Dataset."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from os import PathLike
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from fdrcore.data.choices import BY_COLUMN, LISTS, Choices, checked
+from fdrcore.data.choices import BY_COLUMN, COMMON_FACTOR, LISTS, Choices, Kind, checked
 from fdrcore.data.column_types import missing_codes
 from fdrcore.data.column_types.cells import FEW
 from fdrcore.data.column_types.columns import Column, LeftOut, NumberColumn, Variable, coded, read_column
@@ -17,6 +18,7 @@ from fdrcore.data.column_types.ordering import find_codes
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.io.headers import distinct_names
 from fdrcore.data.io.knowledge_files import matched_knowledge, read_knowledge
+from fdrcore.data.io.reading import read_table
 from fdrcore.data.io.sources import Source
 from fdrcore.data.knowledge import Knowledge
 from fdrcore.data.names import Names
@@ -29,13 +31,85 @@ GLANCE = 32  # rows that are enough to show that a column holds measurements
 Remarks = dict[Hashable, list[str]]
 
 
-def prepare(table: pd.DataFrame, *, knowledge: Knowledge | Source | None = None, **options: Any) -> Dataset:
-    """Type and encode the columns of a table, with a note on each decision. The table is not changed.
+def prepare(
+    table: pd.DataFrame | Source | Any,
+    *,
+    knowledge: Knowledge | Source | None = None,
+    kinds: Mapping[Hashable, Kind] | None = None,
+    missing: Mapping[Hashable, Sequence[float | str]] | None = None,
+    exclude: Sequence[Hashable] | None = None,
+    only: Sequence[Hashable] | None = None,
+    bins: Mapping[Hashable, int | Sequence[float]] | None = None,
+    order: Mapping[Hashable, Sequence[str]] | None = None,
+    group: Hashable | None = None,
+    time: Hashable | None = None,
+    lags: int | None = None,
+    adjust: Sequence[Hashable] | Literal[False] | None = None,
+    counts: Hashable | None = None,
+) -> Dataset:
+    """Type and encode the columns of a table, and find how its rows depend on one another.
 
-    The options are the fields of Choices. `knowledge` is a Knowledge, or a file in Tetrad's format.
+    Whatever is left at None is decided from the data, with a note on each decision. The table is not changed.
+
+    Parameters
+    ----------
+    table : DataFrame, path or file
+        A pandas or polars frame, an Arrow table, a two-dimensional array, or anything that `read_table` reads.
+    knowledge : Knowledge, path or file, optional
+        Tiers, and forbidden and required arcs.
+    kinds : dict, optional
+        "categorical", "ordinal" or "numeric" for a column. This also keeps a column that would be left out.
+    missing : dict, optional
+        The codes for a missing value in a column, in place of the suspected ones.
+    exclude, only : list, optional
+        The columns to leave out, or the only ones to keep.
+    bins : dict, optional
+        For a continuous column, a number of bins or the cut points.
+    order : dict, optional
+        A column's labels from low to high.
+    group : column name or False, optional
+        The ID that several rows share, such as a patient or a school.
+    time : column name or bool, optional
+        The date, year, wave or visit. True takes the order of the rows. False ignores both.
+    lags : int, optional
+        How many steps back in time a link may reach.
+    adjust : list or False, optional
+        Columns that every test is conditioned on, and that get no links. "(common factor)" stands for one hidden
+        cause of all columns. False also turns off the adjustment of shares and counts for their total.
+    counts : column name or False, optional
+        How many rows each row stands for, as in a frequency table. False counts each row once, repeated or not.
+
+    Returns
+    -------
+    Dataset
+        With `names`, `kinds`, `labels`, `n_rows`, `notes`, and a `structure` unless the rows are independent.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> table = fdrcore.load_network("sprinkler").sample(200)
+    >>> data = fdrcore.prepare(table, exclude=[table.columns[0]])
+    >>> data.n_rows, data.kinds
+    (200, ('categorical', 'categorical', 'categorical'))
     """
-    if not isinstance(table, pd.DataFrame):
-        raise InputError(f"Expected a DataFrame, such as read_table returns, not a {type(table).__name__}.")
+    options = {"kinds": kinds, "missing": missing, "exclude": exclude, "only": only, "bins": bins, "order": order}
+    row_options = {"group": group, "time": time, "lags": lags, "adjust": adjust, "counts": counts}
+    return _prepared(as_frame(table), checked(Choices, options | row_options), knowledge)
+
+
+def as_frame(table: Any) -> pd.DataFrame:
+    if isinstance(table, pd.DataFrame):
+        return table
+    if isinstance(table, np.ndarray) and table.ndim == 2:
+        return pd.DataFrame(table)
+    if hasattr(table, "to_pandas") and isinstance(frame := table.to_pandas(), pd.DataFrame):
+        return frame
+    if isinstance(table, str | bytes | PathLike) or hasattr(table, "read"):
+        return read_table(table)
+    raise InputError(f"Expected a DataFrame or the path of a table, not a {type(table).__name__}.")
+
+
+def _prepared(table: pd.DataFrame, choices: Choices, knowledge: Knowledge | Source | None) -> Dataset:
     check_size(*table.shape)
     if len(table) < MIN_ROWS:
         raise InputError(
@@ -44,7 +118,7 @@ def prepare(table: pd.DataFrame, *, knowledge: Knowledge | Source | None = None,
         )
     notes = attached_notes(table)
     names = _distinct(table.columns.tolist(), notes)
-    choices = _matched(checked(Choices, options), Names(names))
+    choices = _matched(choices, Names(names))
     remarks: Remarks = defaultdict(list)
     wanted = set(choices.only or names).difference(choices.exclude)
     for name in choices.exclude:
@@ -78,7 +152,9 @@ def _matched(choices: Choices, names: Names) -> Choices:
         option: {names.require(name): value for name, value in getattr(choices, option).items()} for option in BY_COLUMN
     }
     lists = {option: tuple(map(names.require, getattr(choices, option))) for option in LISTS}
-    return Choices(**by_column, **lists)  # type: ignore[arg-type]
+    roles = {option: names.require(name) for option, name in choices.roles.items()}
+    adjust = choices.adjust and [name if name == COMMON_FACTOR else names.require(name) for name in choices.adjust]
+    return replace(choices, **by_column, **lists, **roles, adjust=adjust)  # type: ignore[arg-type]
 
 
 def _variables(

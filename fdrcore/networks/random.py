@@ -23,7 +23,33 @@ def random_network(
 
     Numbers follow the simulation of Mahdi and Mezey (2013): weights uniform on ±[0.1, 1], and noise variances
     from InvGamma(2, 1). Categories have two to four levels, and each row of their tables is Dirichlet(1/2).
-    In a mixed network about half of the variables are of each kind. Samples lack the share `missing` of values.
+
+    Parameters
+    ----------
+    kind : {"gaussian", "categorical", "mixed"}
+        In a mixed network about half of the variables are of each kind.
+    variables : int
+        How many variables, named X1, X2 and so on.
+    arcs : int, optional
+        How many arcs.
+    seed : int
+        Or anything else that `numpy.random.default_rng` takes.
+    missing : float
+        The share of values that a sample lacks, completely at random.
+
+    Returns
+    -------
+    Network
+        Its `sample` method draws tables, and `evaluate` takes it as the truth.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> network = fdrcore.random_network("mixed", variables=8, arcs=10, seed=1)
+    >>> network
+    Network(8 variables, 10 arcs)
+    >>> network.sample(100).shape
+    (100, 8)
     """
     if kind not in RANDOM_KINDS:
         raise InputError(f"Unknown kind of network {kind!r}. Choose one of: {', '.join(RANDOM_KINDS)}.")

@@ -55,7 +55,8 @@ def test_a_path_that_is_no_file(tmp_path):
         ({"kinds": {"city": "numeric"}}, "holds no numbers"),
         ({"bins": {"age": 1}}, "from 2"),
         ({"order": {"city": ["Oslo"]}}, "lacks"),
-        ({"colour": "red"}, "Unknown option"),
+        ({"lags": -1}, "whole number"),
+        ({"group": "cty"}, "Did you mean"),
     ],
 )
 def test_a_bad_choice(choices, message):

@@ -1,0 +1,1 @@
+"""Rows that depend on one another: groups, time, batches and adjustment."""

@@ -1,0 +1,38 @@
+"""How the rows of a table depend on one another."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.data.rows.nuisance import Nuisance
+
+
+@dataclass(frozen=True, eq=False)
+class RowStructure:
+    """What a search must allow for. Each array has a value for each row. The columns named here are no variables."""
+
+    nuisance: Nuisance  # all but the groups' own means: adjusted columns, periods, trend, seasons and batches
+    group: Hashable | None = None
+    groups: NDArray[np.int64] | None = None  # numbered from 0
+    time: tuple[Hashable, ...] = ()  # the columns that tell it; none if it is the order of the rows
+    steps: NDArray[np.int64] | None = None  # consecutive rows of a group differ by 1
+    lags: int = 0
+    adjusted: tuple[Hashable, ...] = ()
+    composition: tuple[Hashable, ...] = ()  # variables of which only the ratios mean anything
+    common_factor: bool = False  # one hidden cause of all the ordered variables is allowed for
+    targets: NDArray[np.bool_] | None = None  # in a resample of a series, the other rows only supply past values
+
+    @property
+    def columns(self) -> tuple[Hashable, ...]:
+        return (*(() if self.group is None else (self.group,)), *self.time, *self.adjusted)
+
+    def take(self, rows: NDArray[np.intp]) -> "RowStructure":
+        return replace(
+            self,
+            nuisance=self.nuisance.take(rows),
+            groups=None if self.groups is None else np.unique(self.groups[rows], return_inverse=True)[1],
+            steps=None if self.steps is None else self.steps[rows],
+            targets=None if self.targets is None else self.targets[rows],
+        )
