@@ -8,10 +8,12 @@ from fdrcore.data.choices import Choices, Reading
 from fdrcore.data.dataset import Dataset, Derived
 from fdrcore.data.knowledge import Knowledge
 from fdrcore.data.notes import Note
+from fdrcore.data.rows.nuisance import Nuisance
+from fdrcore.data.rows.structure import RowStructure
 from fdrcore.fdr.result import Curve, FdrResult
 from fdrcore.networks.recipe import Recipe
 from fdrcore.networks.reference import ReferenceGraph
-from fdrcore.saved.records import Record
+from fdrcore.saved.records import Field, Record
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Skeleton
 
@@ -25,6 +27,11 @@ RECORDS = (
         "only",
         "bins",
         "order",
+        Field("group", absent=False),
+        Field("time", absent=False),
+        Field("lags", absent=None),
+        Field("adjust", absent=False),
+        Field("counts", absent=False),
     ),
     Record(
         "curve",
@@ -43,6 +50,23 @@ RECORDS = (
         "derived",
         "notes",
         "knowledge",
+        Field("structure", absent=None),
+        Field("nuisance", absent=None),
+    ),
+    Record("nuisance", Nuisance, "factors", "covariates", "design_effect"),
+    Record(
+        "row_structure",
+        RowStructure,
+        "nuisance",
+        "group",
+        "groups",
+        "time",
+        "steps",
+        "lags",
+        "adjusted",
+        "composition",
+        "common_factor",
+        "targets",
     ),
     Record(
         "derived",
