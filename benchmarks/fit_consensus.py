@@ -11,9 +11,9 @@ from scipy.special import expit
 from benchmarks.training import training_network
 from fdrcore import Progress, Settings
 from fdrcore.runtime.threads import map_threads
-from fdrcore.search.assembly import find_links
 from fdrcore.search.methods.consensus.predictors import Clues, gather_clues
 from fdrcore.search.methods.consensus.probabilities import WEIGHTS, situations
+from fdrcore.search.pipeline import find_links
 from fdrcore.search.problem import Problem
 from fdrcore.search.steps.derived import look_alikes, move_to_groupings
 from fdrcore.studies.design import with_missing

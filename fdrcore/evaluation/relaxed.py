@@ -16,13 +16,14 @@ from fdrcore.evaluation.truth import Truth
 from fdrcore.fdr.surrogate.hill_climbing import ancestors
 from fdrcore.search.citests.reliability import rows_for
 from fdrcore.search.settings import Settings, check_count
+from fdrcore.vocabulary import TESTS
 
 
 def worst_min_n(data: Dataset, settings: Settings, max_k: int) -> int:
     """The fewest rows at which every test given up to `max_k` variables is reliable (definition 12)."""
     check_count("max_k", max_k, least=0)
     check_result(data, Dataset, "worst_min_n", "prepare")
-    if settings.test == "fisher-z":
+    if not TESTS[settings.test].counts_cells:
         return 0  # no rule skips that test
     largest = sorted(map(len, data.labels), reverse=True)[: 2 + max_k]
     return ceil(rows_for(settings, largest))

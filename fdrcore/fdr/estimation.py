@@ -2,19 +2,17 @@
 
 from time import perf_counter
 
-import numpy as np
-
 from fdrcore.errors import InputError, check_result
-from fdrcore.fdr.result import Curve, FdrResult
+from fdrcore.fdr.result import FdrResult, Resampling
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import run_interruptibly
 from fdrcore.search.settings import check_count
-from fdrcore.search.skeleton import SCALES, Skeleton
-from fdrcore.search.stepup import expected_false
-from fdrcore.vocabulary import DEFAULT_ESTIMATORS, ESTIMATORS, METHODS, check_choice
+from fdrcore.search.skeleton import Skeleton
+from fdrcore.vocabulary import ESTIMATORS, METHODS, check_choice
+from fdrcore.vocabulary.terms import load
 
-RESAMPLING = ("bootstrap", "permutation")
+RESAMPLING = [name for name, estimator in ESTIMATORS.items() if estimator.resamples]
 RESAMPLES = 20
 MAX_RESAMPLES = 100_000
 
@@ -28,23 +26,46 @@ def estimate_fdr(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> FdrResult:
-    """Estimate the FDR at every rank of a skeleton, by default with its method's own estimator.
+    """Estimate the false discovery rate at every rank of a search's links.
 
-    `resamples`, `seed`, `threads` and `progress` concern the bootstrap and permutation estimators only.
+    Parameters
+    ----------
+    skeleton : Skeleton
+        The result of `learn`.
+    estimator : {"posterior", "bh", "by", "bootstrap", "permutation"}, optional
+        By default the method's own: the posterior for consensus and LMM, and BH for the others.
+    resamples, seed : int
+        How many simulated tables the bootstrap and permutation estimators search, and their seed.
+    threads : int, optional
+        All cores by default. It never changes the result.
+    progress : Progress, optional
+        To watch or cancel resampling from another thread.
+
+    Returns
+    -------
+    FdrResult
+        `links` has a q-value for each link, and `select(q=0.05)` gives those kept at an FDR of 5%.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> skeleton = fdrcore.learn(fdrcore.load_network("asia").sample(1000), method="mmpc")
+    >>> result = fdrcore.estimate_fdr(skeleton, "by")
+    >>> bool(result.select(q=0.05).q_value.max() <= 0.05)
+    True
     """
     check_result(skeleton, Skeleton, "estimate_fdr", "learn")
     estimator = choose_estimator(skeleton.settings.method, estimator)
     check_resampling("resamples", resamples, seed, threads)
     started = perf_counter()
-    if estimator not in RESAMPLING:
-        return FdrResult(skeleton, estimator, _rank_curve(skeleton, estimator), seconds=perf_counter() - started)
-    # Imported here so that the usual estimators don't wait for the network and graph libraries.
-    from fdrcore.fdr.estimators.bootstrap import bootstrap_curve
-    from fdrcore.fdr.estimators.permutation import permutation_curve
-
-    job, simulate = progress or Progress(), bootstrap_curve if estimator == "bootstrap" else permutation_curve
+    curve_of, resampling = (
+        load(ESTIMATORS[estimator].curve),
+        Resampling(resamples, seed, threads, progress or Progress()),
+    )
+    if not ESTIMATORS[estimator].resamples:
+        return FdrResult(skeleton, estimator, curve_of(skeleton, resampling), seconds=perf_counter() - started)
     with one_blas_thread():
-        curve = run_interruptibly(lambda: simulate(skeleton, resamples, seed, threads, job), job)
+        curve = run_interruptibly(lambda: curve_of(skeleton, resampling), resampling.progress)
     return FdrResult(skeleton, estimator, curve, resamples, seed, perf_counter() - started)
 
 
@@ -58,15 +79,17 @@ def check_resampling(name: str, count: int, seed: int, threads: int | None) -> N
 
 
 def estimators_for(method: str) -> list[str]:
-    """The estimators that suit a method, its default first. Only LMM and consensus give probabilities."""
-    suitable = [name for name in ESTIMATORS if name != "posterior" or method in SCALES]
-    return sorted(suitable, key=lambda name: name != DEFAULT_ESTIMATORS[method])
+    """The estimators that suit a method, its default first."""
+    suitable = [
+        name for name, each in ESTIMATORS.items() if METHODS[method].probability or not each.needs_probabilities
+    ]
+    return sorted(suitable, key=lambda name: name != METHODS[method].estimator)
 
 
 def choose_estimator(method: str, estimator: str | None) -> str:
     """The method's default for None. Any other choice is checked."""
     if estimator is None:
-        return DEFAULT_ESTIMATORS[method]
+        return METHODS[method].estimator
     check_choice("estimator", estimator, ESTIMATORS)
     if estimator not in estimators_for(method):
         raise InputError(
@@ -74,14 +97,3 @@ def choose_estimator(method: str, estimator: str | None) -> str:
             f"give. Choose one of: {', '.join(estimators_for(method))}."
         )
     return estimator
-
-
-def _rank_curve(skeleton: Skeleton, estimator: str) -> Curve:
-    """Expected false links over kept links, for the estimators that need nothing but the ranking."""
-    tested = ~skeleton.assumed
-    log_scale = skeleton.log_scale[tested]
-    if estimator == "posterior":
-        false = np.cumsum(np.exp(log_scale))
-    else:
-        false = expected_false(skeleton.log_p[tested], skeleton.hypotheses, estimator)
-    return Curve(log_scale, false / np.arange(1, len(false) + 1))

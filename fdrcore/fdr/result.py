@@ -10,9 +10,11 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from fdrcore.errors import InputError
+from fdrcore.runtime.progress import Progress
 from fdrcore.search.settings import Settings
-from fdrcore.search.skeleton import SCALES, Skeleton
+from fdrcore.search.skeleton import Skeleton
 from fdrcore.search.stepup import family_size
+from fdrcore.vocabulary import ESTIMATORS, METHODS, STEP_UP
 
 # A threshold copied from the link table has been through exp and log. It must still keep its own link.
 _ROUNDING = 1e-12
@@ -20,6 +22,15 @@ _ROUNDING = 1e-12
 # A posterior q-value is at least this share of the link's own chance of being false. Otherwise many sure links
 # could carry one that is probably false past q = 0.05.
 OWN_SHARE = 0.1
+
+
+class Resampling(NamedTuple):
+    """What an estimator needs if it simulates."""
+
+    resamples: int
+    seed: int
+    threads: int | None
+    progress: Progress
 
 
 class Curve(NamedTuple):
@@ -54,7 +65,7 @@ class FdrResult:
     def q_values(self) -> NDArray[np.float64]:
         """For each rank, the lowest estimated FDR of any threshold that keeps the link."""
         estimates = np.minimum(self.curve.at(self.skeleton.log_scale), 1.0)
-        if self.estimator == "posterior":
+        if ESTIMATORS[self.estimator].needs_probabilities:
             estimates = np.maximum(estimates, OWN_SHARE * np.exp(self.skeleton.log_scale))
         return np.where(self.skeleton.assumed, 0.0, np.minimum.accumulate(estimates[::-1])[::-1])
 
@@ -91,7 +102,7 @@ class FdrResult:
         if np.asarray(t).dtype.kind not in "fiu" or not np.all(np.greater_equal(t, 0)):
             raise InputError(f"t must be a number from 0 to 1, not {t!r}.")
         thresholds = np.minimum(t, skeleton.max_threshold)
-        if self.estimator in ("bh", "by") and skeleton.settings.method not in SCALES:
+        if self.estimator in STEP_UP and not skeleton.method.probability:
             discoveries = self.counts_at_t(thresholds) - skeleton.assumed.sum()
             estimates = family_size(skeleton.hypotheses, self.estimator) * thresholds / np.maximum(discoveries, 1)
         else:
@@ -105,7 +116,7 @@ class FdrResult:
         that any does. With v false links expected that is 1 - exp(-v). A posterior is already conditional.
         """
         estimates = self.estimate_at(t)
-        if self.estimator == "posterior":
+        if ESTIMATORS[self.estimator].needs_probabilities:
             return estimates
         discoveries = np.maximum(self.counts_at_t(t) - self.skeleton.assumed.sum(), 1)
         false = np.maximum(estimates * discoveries, np.finfo(float).tiny)
@@ -114,7 +125,7 @@ class FdrResult:
 
 def found_threshold(settings: Settings) -> float:
     """The t that keeps what a search has found. LMM and consensus also rank links that they think unlikely."""
-    return 0.5 if settings.method in SCALES else 1.0
+    return 0.5 if METHODS[settings.method].probability else 1.0
 
 
 def check_level(name: str, value: float) -> float:

@@ -89,7 +89,7 @@ def orient(skeleton: Skeleton, kept: int) -> NDArray[np.int8]:
     graph = PartialDag(links)
     if skeleton.data.knowledge:
         for x, y in sorted(graph.links):
-            if not problem.allowed_arcs[y, x]:
+            if not problem.known.allowed_arcs[y, x]:
                 graph.point((x,), y)
     # A search for one variable's neighbours says nothing of the links among them, so no triple is known unshielded.
     if skeleton.settings.target is None:

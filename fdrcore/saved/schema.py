@@ -148,6 +148,11 @@ RECORDS = (
         "heuristic",
         "omega",
         "gamma",
+        Field("second_look", absent=None),
+        Field("hub_bound", absent=None),
+        Field("blind_tests", absent=None),
+        Field("derived_columns", absent=None),
+        Field("lmm_floor", absent=None),
     ),
     Record(
         "skeleton",
@@ -166,5 +171,6 @@ RECORDS = (
         "hypotheses",
         "test_count",
         "seconds",
+        Field("procedure", absent=()),
     ),
 )

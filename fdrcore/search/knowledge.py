@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.knowledge import Arc
+from fdrcore.kernels.citests.independence import FORBIDDEN, FREE, REQUIRED
+from fdrcore.runtime.caching import cached_property
 
 
 def tier_numbers(data: Dataset) -> NDArray[np.int64]:
@@ -32,3 +34,37 @@ def allowed_arcs(data: Dataset) -> NDArray[np.bool_]:
     allowed[causes, effects] = True
     np.fill_diagonal(allowed, False)
     return allowed
+
+
+class Constraints:
+    """Prior knowledge in the kernels' numbering."""
+
+    def __init__(self, data: Dataset, order: NDArray[np.int64]) -> None:
+        self.data, self.order = data, order
+
+    @cached_property
+    def allowed_arcs(self) -> NDArray[np.bool_]:
+        """[a, b]: a may be a parent of b."""
+        return allowed_arcs(self.data)[np.ix_(self.order, self.order)]
+
+    @property
+    def required_arcs(self) -> NDArray[np.int64]:
+        return np.argsort(self.order)[arc_positions(self.data, self.data.knowledge.required)]
+
+    @cached_property
+    def status(self) -> NDArray[np.int8]:
+        """FREE, FORBIDDEN or REQUIRED for each pair. Empty without any knowledge."""
+        if not self.data.knowledge:
+            return np.empty((0, 0), np.int8)
+        status = np.where(self.allowed_arcs | self.allowed_arcs.T, np.int8(FREE), np.int8(FORBIDDEN))
+        causes, effects = self.required_arcs
+        status[causes, effects] = status[effects, causes] = REQUIRED
+        np.fill_diagonal(status, FORBIDDEN)
+        return status
+
+    def free_pairs(self, target: int | None) -> int:
+        """How many pairs, or how many of the target's, are neither forbidden nor required."""
+        size = len(self.order)
+        if target is not None:
+            return int(np.count_nonzero(self.status[target] == FREE)) if self.status.size else size - 1
+        return (int(np.count_nonzero(self.status == FREE)) if self.status.size else size * (size - 1)) // 2

@@ -26,7 +26,7 @@ def marginal_blocks(
 def _fill(
     problem: Problem, block: NDArray[np.int64], out: NDArray[np.float64], changes: dict[str, Any]
 ) -> NDArray[np.float64]:
-    problem.run(
+    problem.workers.run(
         "Testing pairs",
         len(block),
         lambda test, rules: test_marginals(test, rules, block, out, block[:0], problem.progress.done),

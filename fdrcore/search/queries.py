@@ -25,13 +25,14 @@ def ask(
     stored, out = np.array(rows, np.int64).reshape(-1, 3 + width), np.empty((len(rows), 1 + len(Outcome._fields)))
 
     def answer(part: slice) -> None:
-        problem.call(
+        workers.call(
             lambda test, rules: answer_queries(test, rules, stored[part], thorough, out[part]),
             ceiling=np.inf,
             **changes,
         )
 
     parts = batches(len(rows), BATCH)
-    problem.begin("Testing links", len(parts))
+    workers = problem.workers
+    problem.progress.begin("Testing links", len(parts))
     map_threads(answer, parts, problem.threads, problem.progress)
     return out[:, 0], out[:, 1:]

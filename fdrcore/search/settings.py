@@ -3,14 +3,25 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import TYPE_CHECKING
 
 from fdrcore.errors import InputError
-from fdrcore.vocabulary import METHODS, RELIABILITY_RULES, TESTS, check_choice
+from fdrcore.vocabulary import METHODS, RELIABILITY_RULES, STEP_UP, STEPS, TESTS, check_choice
+
+if TYPE_CHECKING:
+    from fdrcore.data.dataset import Dataset
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Every keyword of `learn` that can change its result."""
+    """Every keyword of `learn` that can change its result, as one value. `learn` describes them.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> fdrcore.Settings(test="g", second_look=True).runs("second_look")
+    True
+    """
 
     method: str = "mmpc"
     test: str = "auto"
@@ -26,13 +37,21 @@ class Settings:
     heuristic: bool = False  # PC-FDR: Li and Wang's heuristic variant
     omega: float = 1e-6  # LMM: 1 turns the relaxation off
     gamma: float = 0.0  # LMM: the least joint CPPD of a link; 0 ranks links instead
+    # The STEPS. None runs a step unless the test is a published one.
+    second_look: bool | None = None
+    hub_bound: bool | None = None
+    blind_tests: bool | None = None
+    derived_columns: bool | None = None
+    lmm_floor: bool | None = None
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)
         check_choice("test", self.test, TESTS)
         check_choice("reliability", self.reliability, RELIABILITY_RULES)
-        if self.search_estimator not in ("bh", "by"):
-            raise InputError(f"search_estimator must be 'bh' or 'by', not {self.search_estimator!r}.")
+        check_choice("search_estimator", self.search_estimator, STEP_UP)
+        for step in STEPS:
+            if getattr(self, step) not in (None, True, False):
+                raise InputError(f"{step} must be True, False or None, not {getattr(self, step)!r}.")
         if self.max_k is not None:
             check_count("max_k", self.max_k, least=0)
         check_count("seed", self.seed, least=0)
@@ -43,10 +62,23 @@ class Settings:
         self._require("omega", "from 0 to 1", lambda value: 0 <= value <= 1)
         self._require("gamma", "at least 0 and below 1", lambda value: 0 <= value < 1)
 
+    def runs(self, step: str) -> bool:
+        chosen = getattr(self, step)
+        return step in METHODS[self.method].steps and (not TESTS[self.test].published if chosen is None else chosen)
+
+    @property
+    def level(self) -> float:
+        """The p-value above which the method removes a link."""
+        return getattr(self, METHODS[self.method].level)
+
     def _require(self, name: str, rule: str, holds: Callable[[float], bool]) -> None:
         value = getattr(self, name)
         if not isinstance(value, Real) or not holds(float(value)):
             raise InputError(f"{name} must be a number {rule}, not {value!r}.")
+
+
+def default_method(test: str, data: "Dataset | None" = None) -> str:
+    return "mmpc"
 
 
 def check_count(name: str, value: object, least: int) -> None:

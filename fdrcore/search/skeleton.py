@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.search.settings import Settings
-
-SCALES = {"lmm": "1 − joint CPPD", "consensus": "1 − probability"}
+from fdrcore.vocabulary import METHODS, Method
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +32,7 @@ class Skeleton:
     hypotheses: int  # pairs that could have been linked, less the assumed ones
     test_count: int
     seconds: float
+    procedure: tuple[str, ...] = ()  # the test and each step that ran, as sentences of a methods paragraph
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -41,16 +41,18 @@ class Skeleton:
         return f"Skeleton({len(self)} links among {len(self.data.names)} variables, by {self.settings.method})"
 
     @property
+    def method(self) -> Method:
+        return METHODS[self.settings.method]
+
+    @property
     def scale(self) -> str:
         """The name of the quantity that a threshold t applies to."""
-        return SCALES.get(self.settings.method, "p-value")
+        return self.method.scale
 
     @property
     def max_threshold(self) -> float:
         """The largest t that means anything: beyond it, the search has already dropped the links."""
-        if self.settings.method in SCALES:
-            return 1.0
-        return self.settings.search_q if self.settings.method == "pc-fdr" else self.settings.alpha
+        return 1.0 if self.method.probability else self.settings.level
 
     @property
     def links(self) -> pd.DataFrame:
@@ -66,9 +68,8 @@ class Skeleton:
                 "assumed": self.assumed,
             }
         )
-        if self.settings.method == "lmm":
-            table["joint_cppd"] = -np.expm1(self.log_scale)
+        if self.method.probability:
+            table[self.method.probability.column] = -np.expm1(self.log_scale)
+        if self.method.one_sided:
             table["x_aware"], table["y_aware"] = self.aware.T
-        if self.settings.method == "consensus":
-            table["probability"] = -np.expm1(self.log_scale)
         return table

@@ -3,23 +3,33 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.vocabulary import STEP_UP
+from fdrcore.vocabulary.terms import load
 
-def family_size(hypotheses: int, estimator: str) -> float:
-    """The number of null p-values expected below t, divided by t: m for BH, m (1 + 1/2 + ... + 1/m) for BY."""
-    if estimator == "bh":
-        return float(hypotheses)
+
+def independent_nulls(hypotheses: int) -> float:
+    return float(hypotheses)
+
+
+def dependent_nulls(hypotheses: int) -> float:
+    """m (1 + 1/2 + ... + 1/m)."""
     from scipy.special import digamma
 
     return hypotheses * float(digamma(hypotheses + 1) + np.euler_gamma)
 
 
-def expected_false(log_p: NDArray[np.float64], hypotheses: int, estimator: str) -> NDArray[np.float64]:
+def family_size(hypotheses: int, estimator: str) -> float:
+    """The number of null p-values that a step-up procedure expects below t, divided by t."""
+    return load(STEP_UP[estimator].null_count)(hypotheses)
+
+
+def expected_false(log_p: NDArray[np.float64], family: float) -> NDArray[np.float64]:
     """The expected number of false links among the first 1, 2, ... links.
 
-    In order of p-value this is m t at each link's own p-value t. In any other order, a set of links
+    With m the `family_size`, in order of p-value this is m t at each link's own p-value t. In any other order, a set of links
     holds at most m t false ones at or below t, plus all those above t, at the best t.
     """
-    below = family_size(hypotheses, estimator) * np.exp(log_p)
+    below = family * np.exp(log_p)
     if np.all(log_p[1:] >= log_p[:-1]):
         return below
     cuts = np.unique(np.append(below[below < len(below)], 0.0))

@@ -9,6 +9,7 @@ import pandas as pd
 from fdrcore.paths import ASSETS
 from fdrcore.studies.design import report_settings
 from fdrcore.studies.summary import StudyResult
+from fdrcore.vocabulary import METHODS, STEPS
 
 TABLES = {
     "5": "Area under the ROC curve",
@@ -27,8 +28,7 @@ TABLES = {
     "C.17": "Seconds to search",
 }
 # Settings that can change a result of the report's searches.
-DECISIVE = ("test", "reliability", "alpha", "max_k", "power_size", "target")
-DECISIVE_FOR_PC_FDR = ("search_q", "search_estimator", "heuristic")
+DECISIVE = ("test", "reliability", "alpha", "max_k", "power_size", "target", *STEPS)
 
 
 @cache
@@ -58,5 +58,5 @@ def beside_published(result: StudyResult) -> pd.DataFrame:
 
 def _is_report_setup(settings: dict[str, object]) -> bool:
     wanted = asdict(report_settings())
-    names = DECISIVE + (DECISIVE_FOR_PC_FDR if settings["method"] == "pc-fdr" else ())
+    names = DECISIVE + METHODS[str(settings["method"])].options
     return all(settings.get(name) == wanted[name] for name in names)

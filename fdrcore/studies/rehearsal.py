@@ -7,9 +7,9 @@ from fdrcore.fdr.surrogate.simulation import plausible_network, search_sample
 from fdrcore.networks.network import Network
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.learning import run_search
-from fdrcore.search.methods.consensus.probabilities import MAX_VARIABLES
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Skeleton
+from fdrcore.vocabulary import METHODS
 
 
 def rehearse(result: FdrResult, progress: Progress) -> Evaluation:
@@ -22,7 +22,7 @@ def rehearse(result: FdrResult, progress: Progress) -> Evaluation:
 def lifelike_network(skeleton: Skeleton, threads: int | None, progress: Progress) -> Network:
     """Fitted among the links of consensus. Among a weaker method's own, it would hold only what that method finds."""
     data, settings = skeleton.data, skeleton.settings
-    if settings.method != "consensus" and len(data.names) <= MAX_VARIABLES:
+    if settings.method != "consensus" and len(data.names) <= (METHODS["consensus"].max_variables or 0):
         wider = Settings(method="consensus", test=settings.test, seed=settings.seed)
         skeleton = run_search(data, wider, threads=threads, progress=progress)
     return plausible_network(skeleton, threads, progress)

@@ -9,7 +9,7 @@ import pytest
 import fdrcore
 from fdrcore.kernels.citests.binding import bind
 from fdrcore.kernels.citests.oracle import Oracle, separated
-from fdrcore.search.assembly import find_links
+from fdrcore.search.pipeline import find_links
 from fdrcore.search.problem import Problem
 from tests import naive
 
@@ -40,6 +40,6 @@ def test_the_search_is_exact(name, method):
     dag = numbered_dag(network)
     settings = fdrcore.Settings(method=method, test="g", max_k=None)
     problem = Problem(network.dataset(5000), settings, 1, fdrcore.Progress())
-    problem.new_test = lambda: bind(oracle_of(dag))
+    problem.test.new_test = lambda: bind(oracle_of(dag))
     found = find_links(problem)
     assert set(zip(found.x, found.y, strict=True)) == {(min(arc), max(arc)) for arc in dag.edges}

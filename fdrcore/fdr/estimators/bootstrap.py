@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from fdrcore.fdr.result import Curve
+from fdrcore.fdr.result import Curve, Resampling
 from fdrcore.fdr.surrogate.simulation import plausible_network, search_sample, simulated_curve
-from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import map_threads
 from fdrcore.search.skeleton import Skeleton
 
 
-def bootstrap_curve(skeleton: Skeleton, resamples: int, seed: int, threads: int | None, progress: Progress) -> Curve:
+def bootstrap_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
     """The mean of V(t) / max(R(t), 1) over samples from a fitted network, whose links are known."""
+    resamples, seed, threads, progress = resampling
     network = plausible_network(skeleton, threads, progress)
     true_links = {frozenset(arc) for arc in network.arcs}
 

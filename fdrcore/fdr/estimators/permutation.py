@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.fdr.result import Curve
+from fdrcore.fdr.result import Curve, Resampling
 from fdrcore.fdr.surrogate.shuffling import Shuffler, as_graph, refreshed_features, with_normal_scores
 from fdrcore.fdr.surrogate.simulation import plausible_dag, simulated_curve
 from fdrcore.runtime.progress import Progress
@@ -11,30 +11,31 @@ from fdrcore.runtime.threads import map_threads
 from fdrcore.search.links import join, match_ends
 from fdrcore.search.methods.mmpc import search_ends
 from fdrcore.search.problem import Problem
-from fdrcore.search.skeleton import SCALES, Skeleton
+from fdrcore.search.skeleton import Skeleton
 from fdrcore.search.stepup import expected_false
+from fdrcore.vocabulary import TESTS
 
 
-def permutation_curve(skeleton: Skeleton, resamples: int, seed: int, threads: int | None, progress: Progress) -> Curve:
+def permutation_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
     """E[R0(t)] / max(R(t), 1): the links expected if every pair were unlinked, over the links found."""
-    null = _null_links(skeleton, resamples, seed, threads, progress)
+    null = _null_links(skeleton, *resampling)
     log_p, log_scale = skeleton.log_p[~skeleton.assumed], skeleton.log_scale[~skeleton.assumed]
-    if skeleton.settings.method in SCALES:
+    if skeleton.method.probability:
         # These methods don't rank by p-value, so BH's bound for any order is used, with E[R0(t)] in the place of
         # m t. The shuffled searches stop at alpha, which leaves each link beyond it to count as false.
         with np.errstate(divide="ignore"):
             log_null = np.where(log_p <= np.log(skeleton.settings.alpha), np.log(null.at(log_p)), np.inf)
-        curve = Curve(log_scale, expected_false(log_null, 1, "bh") / np.arange(1, len(log_p) + 1))
+        curve = Curve(log_scale, expected_false(log_null, 1) / np.arange(1, len(log_p) + 1))
     else:
         steps = np.union1d(null.log_t, log_p)
         curve = Curve(steps, null.at(steps) / np.maximum(np.searchsorted(log_p, steps, side="right"), 1))
-    return simulated_curve(skeleton, curve, resamples)
+    return simulated_curve(skeleton, curve, resampling.resamples)
 
 
 def _null_links(skeleton: Skeleton, resamples: int, seed: int, threads: int | None, progress: Progress) -> Curve:
     """E[R0(t)]. One shuffle of a variable serves every pair in which it has no arc."""
     data, settings = skeleton.data, skeleton.settings
-    if settings.test == "auto":
+    if TESTS[settings.test].uses_ranks:
         data = with_normal_scores(data)  # the test sees only ranks, and lines fit these better than skewed values
     dag = as_graph(plausible_dag(skeleton, threads, progress))
     local = settings.target is not None
@@ -47,7 +48,7 @@ def _null_links(skeleton: Skeleton, resamples: int, seed: int, threads: int | No
         return Curve(log_p, skeleton.hypotheses * np.exp(log_p))
 
     original = Problem(data, settings, threads, progress.child())
-    is_plain = original.calibrated and not original.is_flexible
+    is_plain = TESTS[settings.test].uses_ranks and not original.test.is_flexible
 
     def null_p_values(number: int) -> list[NDArray[np.float64]]:
         variable = variables[number]
@@ -57,7 +58,7 @@ def _null_links(skeleton: Skeleton, resamples: int, seed: int, threads: int | No
             shuffled = shuffler.shuffled((seed, resample, number))
             problem = Problem(shuffled, settings, 1, progress.child())
             if is_plain:
-                problem.features = refreshed_features(original, shuffled, shuffler.number_slots)
+                problem.test.features = refreshed_features(original, shuffled, shuffler.number_slots)
             return _false_links(problem, variable, adjacent)
 
         # Threads share out the shuffles and not the variables, because one hub can be most of the work.

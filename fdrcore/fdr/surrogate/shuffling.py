@@ -71,7 +71,7 @@ def refreshed_features(original: Problem, shuffled: Dataset, moved: NDArray[np.i
 
     Only the `moved` variables are worked out anew. Ranking every column again would cost many times the search.
     """
-    old, places, values = original.features, original.place[moved], shuffled.numbers[moved]
+    old, places, values = original.test.features, original.place[moved], shuffled.numbers[moved]
     features, presence, gram = old.features.copy(), old.presence.copy(), old.gram.copy()
     features[places] = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
     presence[old.variables[places, PRESENCE]] = ~np.isnan(values)

@@ -12,6 +12,7 @@ from fdrcore.networks.network import Network
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.learning import run_search
 from fdrcore.search.skeleton import Skeleton
+from fdrcore.vocabulary import TESTS
 
 LEAST_LOG_T = float(np.log(np.finfo(float).tiny))
 
@@ -34,7 +35,7 @@ def plausible_network(skeleton: Skeleton, threads: int | None, progress: Progres
     order = sorted(range(len(dag)), key=lambda variable: str(data.names[variable]))
     place = np.argsort(order).tolist()
     parents = [sorted(place[parent] for parent in dag[variable]) for variable in order]
-    return fit_network(data.select(order), parents, normal_scores=skeleton.settings.test == "auto")
+    return fit_network(data.select(order), parents, normal_scores=TESTS[skeleton.settings.test].uses_ranks)
 
 
 def search_sample(skeleton: Skeleton, network: Network, n: int, seed: Any, progress: Progress) -> Skeleton:

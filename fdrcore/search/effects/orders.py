@@ -31,7 +31,7 @@ class Orders(NamedTuple):
 def strongest_neighbours(problem: Problem, links: NDArray[np.int64]) -> NDArray[np.int64]:
     """Each variable's first neighbours that may be its parents, padded with -1."""
     neighbours: list[list[int]] = [[] for _ in range(problem.size)]
-    allowed = problem.allowed_arcs if problem.data.knowledge else None
+    allowed = problem.known.allowed_arcs if problem.data.knowledge else None
     for x, y in links.tolist():
         for parent, child in ((x, y), (y, x)):
             if len(neighbours[child]) < CANDIDATES and (allowed is None or allowed[parent, child]):

@@ -13,7 +13,6 @@ from fdrcore.runtime.progress import Progress
 from fdrcore.search.explain.tracing import Trial, deciding, link_trials, trace_pairs
 from fdrcore.search.problem import Problem, position_of
 from fdrcore.search.skeleton import Skeleton
-from fdrcore.search.steps.derived import look_alikes
 
 
 class Explanation(NamedTuple):
@@ -69,14 +68,8 @@ def _link(skeleton: Skeleton, rank: int, trial: Trial) -> Explanation:
         return Explanation("assumed", f"{pair} are linked because you required it. The link was not tested.", None)
     probability = -math.expm1(skeleton.log_scale[rank])
     shown = "over 0.99" if probability > 0.99 else f"{probability:.2f}"
-    if skeleton.settings.method == "consensus":
-        opening = f"Averaged over many plausible networks, {pair} are linked with probability {shown}."
-        for end, twins in look_alikes(data).items() if skeleton.settings.test == "auto" else ():
-            if end in (trial.x, trial.y):
-                opening += f" It could as well belong to another of {listed(data, [end, *twins])}, which always agree:"
-                opening += " if they are one variable, leave out the copy."
-    elif skeleton.settings.method == "lmm":
-        opening = f"{pair} have a joint probability of dependence (CPPD) of {shown}."
+    if skeleton.method.probability:
+        opening = skeleton.method.probability.verdict.format(pair=pair, probability=shown)
     else:
         opening = f"{pair} stayed dependent in every test."
     return Explanation(
@@ -89,7 +82,7 @@ def _ruled_out(skeleton: Skeleton, x: int, y: int) -> Explanation | None:
     data = skeleton.data
     problem, pair = Problem(data, skeleton.settings, 1, Progress()), listed(data, (x, y))
     ends = problem.place[[x, y]].tolist()
-    if problem.known_status.size and problem.known_status[tuple(ends)] == FORBIDDEN:
+    if problem.known.status.size and problem.known.status[tuple(ends)] == FORBIDDEN:
         return Explanation("forbidden", f"Your prior knowledge rules out a link between {pair}.", None)
     if problem.target is not None and problem.target not in ends:
         return Explanation("not searched", f"Only the neighbours of {skeleton.settings.target} were sought.", None)

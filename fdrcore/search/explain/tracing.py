@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from fdrcore.data.dataset import Dataset
 from fdrcore.kernels.citests.independence import SKIPPED, TRACE_HEAD, TRACED
 from fdrcore.runtime.progress import Progress
-from fdrcore.search.assembly import replay, strength_and_sign
+from fdrcore.search.found import Outcomes
+from fdrcore.search.pipeline import replay
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import ask
+from fdrcore.search.ranking import strength_and_sign
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Skeleton
 
@@ -60,11 +62,11 @@ def watch(problem: Problem, pairs: Sequence[Pair], search: Callable[[], object])
     while True:
         problem.watch(np.unique(ends[:, 0] * problem.size + ends[:, 1]), capacity)
         search()
-        counts = [int(rules.tally[TRACED]) for _, rules in problem.workers]
+        counts = [int(rules.tally[TRACED]) for rules in problem.workers.records]
         if max(counts) <= capacity:
             break
         capacity = 2 * sum(counts)
-    rows = np.concatenate([rules.trace[:count] for (_, rules), count in zip(problem.workers, counts, strict=True)])
+    rows = np.concatenate([rules.trace[:count] for rules, count in zip(problem.workers.records, counts, strict=True)])
     given = rows[:, TRACE_HEAD:].astype(np.int64)
     given = np.where(given < 0, -1, problem.order[given])
     pair_of_row = problem.order[rows[:, :2].astype(np.int64)]
@@ -92,8 +94,8 @@ def _trials(
     performed: NDArray[np.bool_],
     outcomes: NDArray[np.float64],
 ) -> list[Trial]:
-    log_p, statistic, df, rows = outcomes.T[:4]
-    columns = (log_p, statistic, df, rows.astype(int), *strength_and_sign(data, pairs, outcomes))
+    tests = Outcomes.of(outcomes)
+    columns = (tests.log_p, tests.statistic, tests.df, tests.rows.astype(int), *strength_and_sign(data, pairs, tests))
     return _zipped(pairs, given, performed, columns)
 
 

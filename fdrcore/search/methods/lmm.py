@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from fdrcore.kernels.citests.independence import REQUIRED
 from fdrcore.kernels.skeleton import lmm as kernel
 from fdrcore.kernels.skeleton.tournament import new_tournament
-from fdrcore.search.links import Links, Ranking, rounded
+from fdrcore.search.found import Found
+from fdrcore.search.links import Links, Ranking, join, rounded
 from fdrcore.search.marginals import marginal_blocks
 from fdrcore.search.problem import Problem
+from fdrcore.search.steps.lmm_floor import least_log_local_fdr
+from fdrcore.search.steps.second_look import review
 
 EDGES_PER_VARIABLE = 2.5
 CANDIDATES_PER_VARIABLE = 100
@@ -26,6 +29,17 @@ class Run(NamedTuple):
     log_prior_odds: float
 
 
+def search(problem: Problem, around: list[int] | None) -> Found:
+    links, log_scale, aware = lmm(problem)
+    ranked, likely = links._replace(log_p=log_scale), log_scale < math.log(0.5)
+    neighbours = join([ranked.take(likely), problem.required_links()])
+    outcomes = review(problem, links, neighbours, ranked.take(~likely), ceiling=math.inf)
+    if problem.settings.runs("lmm_floor"):
+        log_scale = np.maximum(log_scale, least_log_local_fdr(links.log_p))
+    found = Found.by_p_value(links, outcomes)._replace(log_scale=log_scale, aware=aware)
+    return found.take(log_scale <= math.log1p(-problem.settings.gamma))
+
+
 def lmm(problem: Problem) -> Ranking:
     """Links in the reverse order of their deletion. A link's scale is the least 1 - gamma that would keep it."""
     run = run_lmm(problem)
@@ -36,12 +50,6 @@ def lmm(problem: Problem) -> Ranking:
     edges = deletions[:, 1].astype(np.int64) // 2
     links = Links(run.pairs[edges, 0], run.pairs[edges, 1], np.full(len(edges), -np.inf), run.sets[edges])
     return Ranking(links, -np.logaddexp(0.0, -doubts[kept]), deletions[:, 3:5].astype(bool))
-
-
-def least_log_doubt(log_p: NDArray[np.float64]) -> NDArray[np.float64]:
-    """At even prior odds, a p-value leaves odds of at least -e p log p on independence (Sellke et al. 2001)."""
-    capped = np.clip(log_p, -1e300, -1.0)
-    return -np.logaddexp(0.0, -(1 + capped + np.log(-capped)))
 
 
 def run_lmm(problem: Problem) -> Run:
@@ -57,9 +65,9 @@ def run_lmm(problem: Problem) -> Run:
     plan = kernel.Plan(log_prior_odds, float(settings.omega), _max_doubt(settings.gamma), max_size)
     # Three additions bring at most three repairs and leave at least two edges, each deleted at the end.
     events, sets = np.empty((4 * len(pairs) + 16, 5)), np.zeros((len(pairs), problem.largest_set + 1), np.int64)
-    scratch, progress = problem.new_scratch(4), problem.progress
+    scratch, progress, workers = problem.new_scratch(4), problem.progress, problem.workers
     progress.begin("Ranking links", 3 * min(max_size, 3 * problem.size))
-    count = problem.call(
+    count = workers.call(
         lambda test, rules: kernel.rank_edges(test, rules, plan, edges, queues, events, sets, scratch, progress.done),
         as_odds=True,
         ceiling=math.inf,

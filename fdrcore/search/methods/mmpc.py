@@ -8,9 +8,15 @@ from numpy.typing import NDArray
 from fdrcore.kernels.citests.handles import Test
 from fdrcore.kernels.citests.independence import Rules
 from fdrcore.kernels.skeleton.mmpc import SCRATCH_ROWS, find_neighbours
+from fdrcore.search.found import Found
 from fdrcore.search.links import Links, join, match_ends
 from fdrcore.search.marginals import marginal_blocks
 from fdrcore.search.problem import Problem
+from fdrcore.search.steps.second_look import confirmed
+
+
+def search(problem: Problem, around: list[int] | None) -> Found:
+    return confirmed(problem, *mmpc(problem, around), around)
 
 
 def mmpc(problem: Problem, around: list[int] | None = None) -> tuple[Links, Links]:
@@ -33,7 +39,7 @@ def search_ends(problem: Problem, targets: NDArray[np.int64]) -> Links:
     """Each target's neighbours by its own search alone."""
     parts = []
     for block, marginals in marginal_blocks(problem, targets):
-        for found in problem.run("Finding neighbours", len(block), partial(_search, problem, block, marginals)):
+        for found in problem.workers.run("Finding neighbours", len(block), partial(_search, problem, block, marginals)):
             parts += found
     return join(parts)
 

@@ -10,20 +10,30 @@ from numpy.typing import NDArray
 from fdrcore.kernels.citests.handles import Test
 from fdrcore.kernels.citests.independence import REQUIRED, Rules
 from fdrcore.kernels.skeleton.pc import test_level
+from fdrcore.search.found import Found
 from fdrcore.search.links import Links, group_by_owner, join, match_ends
 from fdrcore.search.marginals import marginal_blocks
 from fdrcore.search.problem import Problem
+from fdrcore.search.steps.second_look import confirmed
 from fdrcore.search.stepup import family_size
 
 
-def pc(problem: Problem) -> Links:
+def search(problem: Problem, around: list[int] | None) -> Found:
+    return confirmed(problem, pc(problem, step_up=False), None, around)
+
+
+def search_with_step_up(problem: Problem, around: list[int] | None) -> Found:
+    return confirmed(problem, pc(problem, step_up=True), None, around)
+
+
+def pc(problem: Problem, step_up: bool) -> Links:
     """Neighbour lists, and PC-FDR's threshold, change only between levels: no order of tests affects the result."""
     settings = problem.settings
-    ceiling = math.log(settings.search_q if settings.method == "pc-fdr" else settings.alpha)
+    ceiling = math.log(settings.level)
     links = _dependent_pairs(problem, ceiling)
     family, performed = problem.hypotheses, -1
     for size in range(1, problem.max_k + 2):
-        if settings.method == "pc-fdr":
+        if step_up:
             links = links.take(links.log_p <= _step_up(links.log_p, family, problem))
             tested = int(np.isfinite(links.log_p).sum())
             # The heuristic variant forgets the pairs that it has removed.
@@ -32,11 +42,11 @@ def pc(problem: Problem) -> Links:
         ends = links.both_ways()
         rows, starts = group_by_owner(ends.x, ends.log_p, ends.y, problem.size)
         # When a level was too unreliable for any test, so is every later one.
-        if size > problem.max_k or np.diff(starts).max() <= size or performed == problem.test_count:
+        if size > problem.max_k or np.diff(starts).max() <= size or performed == problem.workers.test_count:
             break
-        ends, performed = ends.take(rows), problem.test_count
+        ends, performed = ends.take(rows), problem.workers.test_count
         work = partial(_test_level, problem, size, starts, ends)
-        problem.run(f"Conditioning on sets of {size}", problem.size, work, ceiling=ceiling)
+        problem.workers.run(f"Conditioning on sets of {size}", problem.size, work, ceiling=ceiling)
         links = match_ends(ends.take(ends.log_p <= ceiling), problem.size)[0]
     return links
 

@@ -6,10 +6,41 @@ from collections import defaultdict
 import numpy as np
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.notes import plural
 from fdrcore.kernels.citests.independence import FREE
+from fdrcore.search.found import Found
 from fdrcore.search.links import Links, store_sets
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import Query, ask
+from fdrcore.search.steps.second_look import measured
+from fdrcore.vocabulary import METHODS
+
+
+def columns_to_set_aside(problem: Problem) -> dict[int, list[int]]:
+    """Derived columns, with their sources. Given one of them its source can look independent of everything."""
+    place, target = problem.place, problem.target
+    derived = {int(place[entry.column]): place[list(entry.sources)].tolist() for entry in problem.data.derived}
+    if target in derived:
+        # The target is searched, so it is the sources that would hide its links.
+        return {source: [target] for source in derived[target]} | {
+            column: sources for column, sources in derived.items() if column != target
+        }
+    return derived
+
+
+def with_derived_columns(problem: Problem, found: Found) -> Found:
+    move_to_groupings(problem, found.links)
+    derived = measured(problem, links_to_sources(problem))
+    derived = derived.take(derived.log_p <= problem.rules.ceiling)
+    if METHODS[problem.settings.method].probability:
+        # These scales are chances of being false, which Bonferroni's bound stands in for.
+        derived = derived._replace(log_scale=np.minimum(derived.log_p + math.log(problem.hypotheses or 1), 0.0))
+    return Found.joined([found, derived])
+
+
+def describe(problem: Problem) -> str:
+    count = len(problem.set_aside)
+    return f"{plural(count, 'variable')} that followed exactly from others took no part in conditioning." * bool(count)
 
 
 def links_to_sources(problem: Problem) -> Links:
@@ -69,4 +100,4 @@ def look_alikes(data: Dataset) -> dict[int, list[int]]:
 
 
 def _is_free(problem: Problem, x: int, y: int) -> bool:
-    return not problem.known_status.size or problem.known_status[x, y] == FREE
+    return not problem.known.status.size or problem.known.status[x, y] == FREE

@@ -1,12 +1,15 @@
-"""Confirms the links of a search, and measures each one's strength."""
+"""The second look: each link that a search kept faces larger sets, and the thorough test."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.data.notes import plural
 from fdrcore.kernels.citests.outcome import Outcome
 from fdrcore.kernels.skeleton.second_look import MAX_SET, Graph, Review, review_links
+from fdrcore.search.found import Found
 from fdrcore.search.links import Links, group_by_owner, join
 from fdrcore.search.problem import Problem
 from fdrcore.search.settings import Settings
@@ -14,6 +17,29 @@ from fdrcore.search.settings import Settings
 # Each label that is given multiplies a table's cells, where a number costs one row.
 TABLE_POOL, LARGEST_TABLE_SET = 8, 6
 ROWS_EACH = 100  # for each member of a linear test's set: with fewer, some set would weaken any link by chance
+
+
+def confirmed(problem: Problem, links: Links, one_sided: Links | None, around: list[int] | None) -> Found:
+    """Those of a search's links that stay below its level. Required ones serve only to condition on."""
+    tested = links.log_p > -np.inf
+    if around is not None:
+        tested &= np.isin(links.x, around) | np.isin(links.y, around)
+    kept, ceiling = links.take(tested), math.log(problem.settings.level)
+    outcomes = review(problem, kept, links, one_sided, ceiling=ceiling)
+    return Found.by_p_value(kept, outcomes).take(kept.log_p <= ceiling)
+
+
+def measured(problem: Problem, links: Links) -> Found:
+    """Links that no search found, each tested given its own set."""
+    return Found.by_p_value(links, review(problem, links, links.take(slice(0)), ceiling=math.inf))
+
+
+def describe(problem: Problem) -> str:
+    largest = _plan(problem).largest
+    return (
+        f"Each remaining link was tested again given sets of up to {plural(largest, 'variable')}, chosen greedily among "
+        "the neighbours of both ends, and kept its largest p-value."
+    ) * bool(largest)
 
 
 def review(
@@ -29,7 +55,7 @@ def review(
     others = np.concatenate([pairs.y, pairs.x])
     rows, starts = group_by_owner(lists.ravel(), np.concatenate([pairs.log_p] * 2), others, 2 * problem.size)
     graph = Graph(starts, others[rows])
-    problem.run(
+    problem.workers.run(
         "Confirming links",
         len(links.x),
         lambda test, rules: review_links(
@@ -41,12 +67,12 @@ def review(
 
 
 def _plan(problem: Problem) -> Review:
-    """The published tests get no second look. A `max_k` below the default holds here too."""
-    if not problem.calibrated:
+    """Without the step, links are only measured. A `max_k` below the default holds here too."""
+    if not problem.settings.runs("second_look"):
         return Review(pool=0, largest=0, from_all=False, flexible=False)
-    if problem.uses_tables_only:
+    if problem.test.tables_only:
         plan = Review(TABLE_POOL, LARGEST_TABLE_SET, from_all=False, flexible=False)
     else:
         size = min(max(problem.data.n_rows // ROWS_EACH, 2), MAX_SET)
-        plan = Review(size, size, from_all=True, flexible=problem.is_flexible)
+        plan = Review(size, size, from_all=True, flexible=problem.test.is_flexible)
     return plan._replace(largest=min(plan.largest, problem.max_k)) if problem.max_k < (Settings.max_k or 0) else plan

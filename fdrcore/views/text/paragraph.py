@@ -4,7 +4,7 @@ from collections import Counter
 
 from fdrcore.data.notes import plural
 from fdrcore.views.analysis import Analysis
-from fdrcore.vocabulary import RELIABILITY_RULES
+from fdrcore.vocabulary import ESTIMATORS, TESTS
 
 REFERENCES = {
     "Armen and Tsamardinos, 2014": "Armen, A. P. and Tsamardinos, I. (2014). Estimation and control of the false "
@@ -23,21 +23,6 @@ REFERENCES = {
     "Tsamardinos et al., 2006": "Tsamardinos, I., Brown, L. E. and Aliferis, C. F. (2006). The max-min hill-climbing "
     "Bayesian network structure learning algorithm. Machine Learning 65, 31–78.",
 }
-SEARCHES = {
-    "mmpc": "the max-min parents and children algorithm (Tsamardinos et al., 2006)",
-    "pc": "the order-independent skeleton phase of the PC algorithm (Spirtes et al., 2000)",
-    "pc-fdr": "the PC-FDR algorithm (Li and Wang, 2009)",
-    "lmm": "the light mutual min algorithm (Mahdi and Mezey, 2013)",
-    "consensus": "Bayesian averaging over networks (Friedman and Koller, 2003), with each link's posterior checked by "
-    "tests of independence and calibrated on simulated data",
-}
-ESTIMATES = {
-    "bh": "the step-up procedure (Benjamini and Hochberg, 1995) on each link's largest p-value",
-    "by": "the step-up procedure for dependent tests (Benjamini and Yekutieli, 2001) on each link's largest p-value",
-    "bootstrap": "a parametric bootstrap with {resamples} samples from a fitted network",
-    "permutation": "{resamples} permutations within the strata of a fitted network",
-    "posterior": "the mean probability that the kept links are false",
-}
 
 
 def methods_paragraph(analysis: Analysis) -> str:
@@ -49,44 +34,22 @@ def methods_paragraph(analysis: Analysis) -> str:
     sentences = [
         f"We analysed {data.n_rows:,} observations of {len(data.names):,} variables ({kinds})",
         f"with fdrcore {analysis.release}.",
-        f"The {sought} was learned by {SEARCHES[settings.method]}.",
-        _tests_sentence(analysis),
+        f"The {sought} was learned by {skeleton.method.sentence}.",
+        *(skeleton.procedure or [f"The test of conditional independence was: {TESTS[settings.test].label}."]),
         "Missing values were not imputed: each test used the rows that were complete for its variables."
         * bool(data.incomplete.any()),
-        f"{plural(len(data.derived), 'variable')} that followed exactly from others took no part in conditioning."
-        * (bool(data.derived) and settings.test == "auto"),
         "Prior knowledge restricted the search"
         + f" and supplied {plural(assumed, 'untested link')}" * bool(assumed)
         + "."
         if data.knowledge
         else "",
         f"The false discovery rate (FDR) among the {skeleton.hypotheses:,} candidate pairs was estimated by "
-        f"{ESTIMATES[result.estimator].format(resamples=result.resamples)} (Armen and Tsamardinos, 2014).",
+        f"{ESTIMATORS[result.estimator].sentence.format(resamples=result.resamples)} (Armen and Tsamardinos, 2014).",
         (f"At an FDR level of {value:.3g}" if scale == "q" else f"At a {skeleton.scale} threshold of {value:.3g}")
         + f" we kept {plural(analysis.kept - assumed, 'link')}, with an estimated FDR of {analysis.fdr:.2g}.",
         "A link is a dependence that no tested set of other variables explains, and is not proof of causation.",
     ]
     return " ".join(filter(None, sentences))
-
-
-def _tests_sentence(analysis: Analysis) -> str:
-    data, settings = analysis.result.skeleton.data, analysis.result.skeleton.settings
-    calibrated = [
-        "the larger p-value of the G test and a moment-matched Pearson test for categories" * bool(len(data.codes)),
-        "a likelihood-ratio test on normal scores, with terms for curves, where a number took part"
-        * bool(len(data.numbers)),
-    ]
-    test = {
-        "auto": ", and ".join(filter(None, calibrated)),
-        "g": "the G test with adjusted degrees of freedom",
-        "fisher-z": "Fisher's z test of partial correlation",
-    }[settings.test]
-    terms = [f"significance level {settings.alpha:g}"]
-    if settings.max_k is not None:
-        terms.append(f"searching conditioning sets of up to {plural(settings.max_k, 'variable')}")
-    if settings.reliability != "none":
-        terms.append(f"unreliable tests skipped by the {RELIABILITY_RULES[settings.reliability].label}")
-    return f"Conditional independence was tested by {test} ({'; '.join(terms)})."
 
 
 def references(analysis: Analysis) -> list[str]:

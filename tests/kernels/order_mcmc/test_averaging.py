@@ -39,9 +39,11 @@ def test_the_flat_score_is_the_dirichlet_marginal_likelihood():
     problem = problem_of(table)
     families = Families(np.array([[1, 2, 3]]), np.empty((2, 1, 8)))
     scratch = np.empty((3, 3, 1000)), np.zeros(5), np.empty((2, 256))
-    dirichlet = Dirichlet(problem.new_counter(), averaging.CONCENTRATIONS, *scratch)
+    dirichlet = Dirichlet(problem.test.new_counter(), averaging.CONCENTRATIONS, *scratch)
     rest = families, np.array([0]), np.empty(8), np.empty(3, int), np.zeros(1, int)
-    problem.call(lambda test, rules: score_families(test, rules, Prior(np.zeros(3), (0.0, 0.0), 1e9), dirichlet, *rest))
+    problem.workers.call(
+        lambda test, rules: score_families(test, rules, Prior(np.zeros(3), (0.0, 0.0), 1e9), dirichlet, *rest)
+    )
     gains = np.array([log_likelihood(members(mask, candidates)) for mask in range(8)]) - log_likelihood([])
     expected = [special.logsumexp([gains[part] for part in range(8) if part & mask == part]) for mask in range(8)]
     assert families.totals[0, 0] == pytest.approx(expected, abs=0.02)

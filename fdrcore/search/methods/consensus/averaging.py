@@ -91,15 +91,15 @@ def _score(problem: Problem, families: Families, children: NDArray[np.int64], mo
 
     def work(test: Test, rules: Rules) -> None:
         dirichlet = None
-        if problem.uses_tables_only:
+        if problem.test.tables_only:
             scratch = np.empty((3, 3, 2 * rows + 512)), np.zeros(CONCENTRATIONS.shape[1]), np.empty((2, 256))
-            dirichlet = Dirichlet(problem.new_counter(), CONCENTRATIONS, *scratch)
+            dirichlet = Dirichlet(problem.test.new_counter(), CONCENTRATIONS, *scratch)
         else:
-            test = problem.new_linear_test()  # one model for every family, so that scores can be compared
+            test = problem.test.new_linear_test()  # one model for every family, so that scores can be compared
         best, given = np.empty(1 << width), np.empty(width, np.int64)
         score_families(test, rules, prior, dirichlet, families, children, best, given, problem.progress.done)
 
-    problem.run("Scoring sets of parents", len(children), work, rows_needed=np.empty((2, 0)))
+    problem.workers.run("Scoring sets of parents", len(children), work, rows_needed=np.empty((2, 0)))
 
 
 def _partners(candidates: NDArray[np.int64]) -> Partners:

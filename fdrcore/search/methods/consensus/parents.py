@@ -27,7 +27,7 @@ class Beliefs(NamedTuple):
 
 def shortlists(problem: Problem, marginals: NDArray[np.float64]) -> NDArray[np.int64]:
     if problem.data.knowledge:
-        marginals = np.where(problem.allowed_arcs.T, marginals, np.inf)
+        marginals = np.where(problem.known.allowed_arcs.T, marginals, np.inf)
     best = np.argsort(marginals, axis=1, kind="stable")[:, :SHORTLIST]
     return np.where(np.take_along_axis(marginals, best, axis=1) < np.inf, best, -1)
 
@@ -39,23 +39,23 @@ def choose_parents(problem: Problem, shortlisted: NDArray[np.int64], beliefs: Be
     """
     contexts, candidates = np.full((problem.size, CONTEXTS, width + 1), -1), np.full((problem.size, width), -1)
     required: list[list[int]] = [[] for _ in range(problem.size)]
-    for cause, effect in problem.required_arcs.T.tolist():
+    for cause, effect in problem.known.required_arcs.T.tolist():
         if not {cause, effect} & problem.set_aside.keys():
             required[effect].append(cause)
     for child, (neighbours, parent_sets) in enumerate(zip(*beliefs, strict=True)):
         ranked = sorted(neighbours, key=lambda other: -neighbours[other])
         if problem.data.knowledge:
-            ranked = [other for other in ranked if problem.allowed_arcs[other, child]]
+            ranked = [other for other in ranked if problem.known.allowed_arcs[other, child]]
         votes = Counter(parent for members in parent_sets for parent in members)
         staying = sorted(ranked, key=lambda other: -votes[other])
         staying = [other for other in staying if neighbours[other] > 0.05][: max(width - FRESH, 0)]
         staying = list(dict.fromkeys(required[child] + staying))[:width]
         candidates[child, : len(staying)] = staying
-        likely = [other for other in ranked if neighbours[other] >= 0.5][: 4 if problem.uses_tables_only else width]
+        likely = [other for other in ranked if neighbours[other] >= 0.5][: 4 if problem.test.tables_only else width]
         store_sets(contexts[child], _contexts(tuple(likely), parent_sets))
     quotas = np.maximum(np.count_nonzero(candidates >= 0, axis=1) + SPARE, USUAL_CANDIDATES)
     choice = Choice(shortlisted, contexts, candidates)
-    problem.run(
+    problem.workers.run(
         "Choosing possible parents",
         problem.size,
         lambda test, rules: choose_candidates(

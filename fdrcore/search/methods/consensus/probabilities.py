@@ -7,12 +7,12 @@ clue among several, and their weights were fitted to how often links were real i
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.errors import InputError
-from fdrcore.search.methods.consensus.predictors import Suspects
+from fdrcore.search.found import Found
+from fdrcore.search.methods import mmpc
+from fdrcore.search.methods.consensus.predictors import Suspects, gather_clues
 from fdrcore.search.problem import Problem
 from fdrcore.search.steps.derived import look_alikes
 
-MAX_VARIABLES = 5000
 CAUTION = 1.25  # multiplies a doubt, because some networks are harder than the average
 
 # Log odds: a constant, then a weight for each of the Clues. `python -m benchmarks.fit_consensus` prints them.
@@ -24,17 +24,16 @@ WEIGHTS = {
 }
 
 
-def check_width(problem: Problem) -> None:
-    if problem.size > MAX_VARIABLES:
-        raise InputError(
-            f"Consensus takes at most {MAX_VARIABLES:,} variables, and this table has {problem.size:,}. "
-            "Choose fewer columns, or another method."
-        )
+def search(problem: Problem, around: list[int] | None) -> Found:
+    suspects = gather_clues(problem, mmpc.search(problem, None).links)
+    log_scale = log_doubts(problem, suspects)
+    found = Found.by_p_value(suspects.links, suspects.outcomes)._replace(log_scale=log_scale)
+    return found.take(log_scale < np.log(0.99))
 
 
 def situations(problem: Problem, suspects: Suspects) -> NDArray[np.str_]:
     """Which of the WEIGHTS suit each link. The score's model is least apt for mixed or curved data, or with gaps."""
-    whole = "labels" if problem.uses_tables_only else "mixed" if problem.is_flexible else "numbers"
+    whole = "labels" if problem.test.tables_only else "mixed" if problem.test.is_flexible else "numbers"
     return np.where(suspects.gappy, "gaps", whole)
 
 
@@ -45,7 +44,7 @@ def log_doubts(problem: Problem, suspects: Suspects) -> NDArray[np.float64]:
     log_doubt = -np.logaddexp(0.0, weights[:, 0] + np.einsum("ij,ji->i", weights[:, 1:], np.array(suspects.clues)))
     # A link of a column with look-alikes belongs to each of them as likely.
     shares = np.ones(problem.size)
-    for source, twins in look_alikes(problem.data).items() if problem.calibrated else ():
+    for source, twins in look_alikes(problem.data).items() if problem.settings.runs("derived_columns") else ():
         shares[problem.place[source]] = 1 / (1 + len(twins))
     share = shares[suspects.links.x] * shares[suspects.links.y]
     doubts = share * np.exp(log_doubt) + (1 - share)

@@ -1,0 +1,46 @@
+"""The default test: contingency tables among categorical variables, and a linear model of normal scores elsewhere."""
+
+from collections.abc import Callable
+
+from fdrcore.kernels.citests.binding import MixedTest, bind
+from fdrcore.kernels.citests.handles import Test
+from fdrcore.runtime.blas import one_blas_thread
+from fdrcore.runtime.caching import cached_property
+from fdrcore.search.citests.features import Features, linear_test_factory, scored_features
+from fdrcore.search.citests.prepared import PreparedTest
+from fdrcore.search.citests.tables import table_test_factory
+
+
+class Calibrated(PreparedTest):
+    @property
+    def sentence(self) -> str:
+        tables = "the larger p-value of the G test and a moment-matched Pearson test for categories"
+        linear = "a likelihood-ratio test on normal scores, with terms for curves, where a number took part"
+        return ", and ".join([tables] * bool(len(self.data.codes)) + [linear] * (not self.tables_only))
+
+    @property
+    def tables_only(self) -> bool:
+        return not len(self.data.numbers)
+
+    @property
+    def is_flexible(self) -> bool:
+        return len(self.data.codes) > 0 or len(self.features.features) > len(self.order)
+
+    @cached_property
+    def features(self) -> Features:
+        with one_blas_thread():
+            return scored_features(self.data, self.order, self.threads, self.progress)
+
+    @cached_property
+    def new_linear_test(self) -> Callable[[], Test]:
+        return linear_test_factory(self.data, self.features, self.largest_set, calibrated=True)
+
+    def factory(self) -> Callable[[], Test]:
+        data = self.data
+        if not len(data.codes):
+            return self.new_linear_test
+        new_tables = table_test_factory(self.new_counter, data.n_rows, calibrated=True)
+        if self.tables_only:
+            return new_tables
+        new_linear = self.new_linear_test
+        return lambda: bind(MixedTest(new_tables(), new_linear(), ~data.is_numeric[self.order]))

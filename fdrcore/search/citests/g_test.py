@@ -1,0 +1,24 @@
+"""The G test, as Armen and Tsamardinos (2014) use it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fdrcore.errors import InputError
+from fdrcore.kernels.citests.handles import Test
+from fdrcore.search.citests.prepared import PreparedTest
+from fdrcore.search.citests.tables import table_test_factory
+
+
+class GTest(PreparedTest):
+    sentence = "the G test with adjusted degrees of freedom"
+    tables_only = True
+
+    def factory(self) -> Callable[[], Test]:
+        data = self.data
+        if len(data.numbers):
+            raise InputError(
+                f"The G test needs categories, but {data.names[int(np.argmax(data.is_numeric))]!r} is numeric. "
+                "Use the calibrated test (auto), or bin the column."
+            )
+        return table_test_factory(self.new_counter, data.n_rows, calibrated=False)

@@ -1,0 +1,63 @@
+"""What a search needs of a test of independence."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.data.dataset import Dataset
+from fdrcore.kernels.citests.counting import Counter
+from fdrcore.kernels.citests.handles import Test
+from fdrcore.runtime.caching import cached_property
+from fdrcore.runtime.progress import Progress
+from fdrcore.search.citests.features import Features, linear_test_factory, raw_features
+from fdrcore.search.citests.tables import counter_factory
+
+
+@dataclass(eq=False)
+class PreparedTest(ABC):
+    """A test for one Dataset. Its arrays are made on first use, and shared by all threads."""
+
+    data: Dataset
+    order: NDArray[np.int64]  # from a kernel's number for a variable to its position in the Dataset
+    largest_set: int
+    threads: int | None
+    progress: Progress
+
+    @property
+    @abstractmethod
+    def sentence(self) -> str:
+        """Completes "Conditional independence was tested by"."""
+
+    @abstractmethod
+    def factory(self) -> Callable[[], Test]:
+        """Each call of the result gives a handle with its own scratch space. Refuses data that it cannot test."""
+
+    @property
+    def tables_only(self) -> bool:
+        """Whether every test is one of a contingency table."""
+        return False
+
+    @property
+    def is_flexible(self) -> bool:
+        """Whether its thorough form conditions on more than its plain one: curves, steps or cells."""
+        return False
+
+    @cached_property
+    def new_test(self) -> Callable[[], Test]:
+        return self.factory()
+
+    @cached_property
+    def new_counter(self) -> Callable[[], Counter]:
+        return counter_factory(self.data, self.order, self.largest_set)
+
+    @cached_property
+    def features(self) -> Features:
+        """The columns that stand for the variables in a linear model."""
+        return raw_features(self.data, self.order)
+
+    @cached_property
+    def new_linear_test(self) -> Callable[[], Test]:
+        return linear_test_factory(self.data, self.features, self.largest_set, calibrated=False)

@@ -1,0 +1,61 @@
+"""From the links that a search found to a Skeleton."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.data.dataset import Dataset
+from fdrcore.data.notes import plural
+from fdrcore.search.found import Found, Outcomes
+from fdrcore.search.links import rounded
+from fdrcore.search.problem import Problem
+from fdrcore.search.skeleton import Skeleton
+from fdrcore.vocabulary import METHODS, RELIABILITY_RULES, STEPS
+from fdrcore.vocabulary.terms import load
+
+
+def strength_and_sign(
+    data: Dataset, pairs: NDArray[np.int64], outcomes: Outcomes
+) -> tuple[NDArray[np.float64], NDArray[np.int8]]:
+    """Linfoot's (1957) informational correlation, and the direction of the trend where both ends have an order."""
+    ordered = np.array([kind != "categorical" for kind in data.kinds])
+    sign = np.sign(outcomes.trend) * ordered[pairs].all(axis=1)
+    return np.sqrt(-np.expm1(-outcomes.information)), sign.astype(np.int8)
+
+
+def procedure(problem: Problem) -> tuple[str, ...]:
+    settings = problem.settings
+    terms = [f"significance level {settings.level:g}"]
+    if settings.max_k is not None:
+        terms.append(f"a subset search among conditioning sets of up to {plural(settings.max_k, 'variable')}")
+    if settings.reliability != "none":
+        terms.append(f"unreliable tests skipped by the {RELIABILITY_RULES[settings.reliability].label}")
+    steps = (load(step.describe)(problem) for name, step in STEPS.items() if settings.runs(name))
+    return f"Conditional independence was tested by {problem.test.sentence} ({'; '.join(terms)}).", *filter(None, steps)
+
+
+def to_skeleton(problem: Problem, found: Found, seconds: float) -> Skeleton:
+    data, own_scale = problem.data, METHODS[problem.settings.method].probability is not None
+    log_scale = found.log_scale if own_scale else rounded(found.log_scale)
+    found = found.take(np.argsort(log_scale, kind="stable") if own_scale else np.lexsort((found.y, found.x, log_scale)))
+    pairs, outcomes = problem.order[np.column_stack([found.x, found.y])], Outcomes.of(found.outcomes)
+    strength, sign = strength_and_sign(data, pairs, outcomes)
+    sizes = found.sets[:, :1]
+    members = found.sets[:, 1 : 1 + sizes.max(initial=0)]
+    assumed = found.log_scale == -np.inf
+    return Skeleton(
+        data,
+        problem.settings,
+        pairs,
+        log_p=np.where(assumed, np.nan, found.log_p if own_scale else np.sort(log_scale)),
+        log_scale=np.sort(log_scale),
+        given=np.where(np.arange(members.shape[1]) < sizes, problem.order[members], -1),
+        tests=np.column_stack([outcomes.statistic, outcomes.df, outcomes.rows]),
+        strength=strength,
+        sign=sign,
+        assumed=assumed,
+        aware=found.aware,
+        hypotheses=problem.hypotheses,
+        test_count=problem.workers.test_count,
+        seconds=seconds,
+        procedure=procedure(problem),
+    )
