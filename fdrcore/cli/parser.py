@@ -1,7 +1,7 @@
 """Every command and option. An option's name is that of the API's keyword, and one not given is left out."""
 
 import csv
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from typing import Any, NoReturn
@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from fdrcore import __version__
 from fdrcore.errors import InputError
 from fdrcore.search.settings import Settings
-from fdrcore.vocabulary import ESTIMATORS, METHODS, RELIABILITY_RULES, TESTS, Term
+from fdrcore.vocabulary import ESTIMATORS, METHODS, RELIABILITY_RULES, STEP_UP, STEPS, TESTS, Term
 
 NETWORK_HELP = "a catalogue name such as alarm, a random network such as gaussian-50-100, or a network file"
 
@@ -130,7 +130,7 @@ def _search(parser: Parser) -> None:
     add("--report", action="store_true", help="start from the report's set-up: g, heuristic, no max-k, by")
     add("--test", **_one_of(TESTS))
     add("--reliability", **_one_of(RELIABILITY_RULES))
-    add("--max-k", type=_limit, metavar="N|none", help=f"the largest conditioning set ({Settings.max_k})")
+    add("--max-k", type=_limit, metavar="N|none", help=f"the largest set of the subset search ({Settings.max_k})")
     for name, meaning in {
         "alpha": "the level of each test",
         "power_size": "heuristic and thumb: rows for each cell or degree of freedom",
@@ -140,8 +140,10 @@ def _search(parser: Parser) -> None:
         "gamma": "lmm: the least joint CPPD of a link; 0 ranks links instead",
     }.items():
         add(f"--{name.replace('_', '-')}", type=float, metavar="X", help=f"{meaning} ({getattr(Settings, name):g})")
-    add("--search-estimator", choices=("bh", "by"), help=f"pc-fdr: its procedure ({Settings.search_estimator})")
+    add("--search-estimator", choices=list(STEP_UP), help=f"pc-fdr: its procedure ({Settings.search_estimator})")
     add("--heuristic", action="store_true", help="pc-fdr: Li and Wang's heuristic variant")
+    for name, step in STEPS.items():
+        add(f"--{name.replace('_', '-')}", action=BooleanOptionalAction, help=f"{step.help} (on with the auto test)")
     add("--resamples", type=int, metavar="N", help="of the bootstrap and permutation estimators (20)")
     add("--seed", type=int, metavar="N", help="(0)")
     add("--threads", type=int, metavar="N", help="(all cores); never changes a result")

@@ -3,18 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.errors import check_result
 from fdrcore.fdr.estimation import check_resampling
 from fdrcore.fdr.result import found_threshold
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import map_threads
 from fdrcore.search.learning import run_search
-from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton
 
 
 def stability(
-    skeleton: Skeleton,
+    skeleton: Skeleton | HasSkeleton,
     *,
     resamples: int = 50,
     repeats: bool = False,
@@ -24,11 +23,35 @@ def stability(
 ) -> NDArray[np.float64]:
     """For each link, the share of resamples in which the same search finds it again.
 
-    A resample is the distinct rows of a bootstrap sample, about 63% of all. `repeats=True` keeps the repeated rows
-    too, as the plain bootstrap does, though the tests then take them for evidence and find far more false links.
-    LMM and consensus also rank links that they doubt, so for them "found" means a probability of at least a half.
+    LMM and consensus also rank unlikely links, so for them "found" means a probability of at least a half.
+
+    Parameters
+    ----------
+    skeleton : Skeleton or FdrResult
+        The result of `learn` or `estimate_fdr`.
+    resamples, seed : int
+        A resample is the distinct rows of a bootstrap sample, about 63% of all.
+    repeats : bool
+        Keep the repeated rows too, as the plain bootstrap does. The tests then take them for evidence, and find
+        far more false links.
+    threads : int, optional
+        All cores by default. It never changes the result.
+    progress : Progress, optional
+        To watch or cancel from another thread.
+
+    Returns
+    -------
+    ndarray
+        A share for each row of `links`.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> skeleton = fdrcore.learn(fdrcore.load_network("asia").sample(2000), method="mmpc")
+    >>> len(fdrcore.stability(skeleton, resamples=5)) == len(skeleton.links)
+    True
     """
-    check_result(skeleton, Skeleton, "stability", "learn")
+    skeleton = as_skeleton(skeleton, "stability")
     check_resampling("resamples", resamples, seed, threads)
     job = progress or Progress()
     data, settings = skeleton.data, skeleton.settings

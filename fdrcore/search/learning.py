@@ -3,12 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import fields
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.io.sources import Source
 from fdrcore.errors import refusing_unknown_options
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import run_interruptibly
@@ -20,15 +20,12 @@ from fdrcore.search.skeleton import Skeleton
 from fdrcore.search.steps.hubs import hub_pool
 from fdrcore.vocabulary import METHODS
 
-if TYPE_CHECKING:
-    from fdrcore.data.preparation import Table
-
 QUICK_WORK = 1e9  # pairs times rows: a bounded search of this size ends within a second or so
 
 
 @refusing_unknown_options
 def learn(
-    data: "Dataset | Table",
+    data: Dataset | pd.DataFrame | np.ndarray | Source,
     *,
     method: str | None = None,
     test: str = "auto",
@@ -114,11 +111,12 @@ def learn(
     given = locals()
     data = as_dataset(data)
     options = {field.name: given[field.name] for field in fields(Settings)}
-    settings = Settings(**options | {"method": default_method(test, data) if method is None else method})
-    return run_search(data, settings, threads=threads, progress=progress)
+    if method is None:
+        options["method"] = default_method(test, data)
+    return run_search(data, Settings(**options), threads=threads, progress=progress)
 
 
-def as_dataset(data: "Dataset | Table") -> Dataset:
+def as_dataset(data: Dataset | pd.DataFrame | np.ndarray | Source) -> Dataset:
     if isinstance(data, Dataset):
         return data
     from fdrcore.data.preparation import prepare

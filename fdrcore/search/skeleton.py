@@ -1,14 +1,28 @@
 """What every search returns."""
 
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.errors import check_result
 from fdrcore.search.settings import Settings
 from fdrcore.vocabulary import METHODS, Method
+
+
+class HasSkeleton(Protocol):
+    @property
+    def skeleton(self) -> "Skeleton": ...
+
+
+def as_skeleton(found: "Skeleton | HasSkeleton", taker: str) -> "Skeleton":
+    """For the calls that take the result of `learn` or of `estimate_fdr`."""
+    skeleton: Any = getattr(found, "skeleton", found)
+    check_result(skeleton, Skeleton, taker, "learn or estimate_fdr")
+    return skeleton
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,8 +26,8 @@ def family_size(hypotheses: int, estimator: str) -> float:
 def expected_false(log_p: NDArray[np.float64], family: float) -> NDArray[np.float64]:
     """The expected number of false links among the first 1, 2, ... links.
 
-    With m the `family_size`, in order of p-value this is m t at each link's own p-value t. In any other order, a set of links
-    holds at most m t false ones at or below t, plus all those above t, at the best t.
+    With m the `family_size`, in order of p-value this is m t at each link's own p-value t. In any other order,
+    a set of links holds at most m t false ones at or below t, plus all those above t, at the best t.
     """
     below = family * np.exp(log_p)
     if np.all(log_p[1:] >= log_p[:-1]):

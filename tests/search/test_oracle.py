@@ -1,5 +1,6 @@
 """With a test that is never wrong, a search must find the true skeleton."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
@@ -11,6 +12,7 @@ from fdrcore.kernels.citests.binding import bind
 from fdrcore.kernels.citests.oracle import Oracle, separated
 from fdrcore.search.pipeline import find_links
 from fdrcore.search.problem import Problem
+from fdrcore.vocabulary import STEPS
 from tests import naive
 
 
@@ -35,11 +37,12 @@ def test_the_oracle_agrees_with_networkx():
 
 @pytest.mark.parametrize("method", ["mmpc", "pc", "pc-fdr"])
 @pytest.mark.parametrize("name", ["asia", "child", "alarm", "categorical-14-24-1", "categorical-14-28-2"])
-def test_the_search_is_exact(name, method):
+@pytest.mark.parametrize("steps", [False, True])
+def test_the_search_is_exact(name, method, steps):
     network = fdrcore.load_network(name)
     dag = numbered_dag(network)
-    settings = fdrcore.Settings(method=method, test="g", max_k=None)
-    problem = Problem(network.dataset(5000), settings, 1, fdrcore.Progress())
+    settings = fdrcore.Settings(method=method, test="g", max_k=None, **dict.fromkeys(STEPS, steps))
+    problem = Problem(replace(network.dataset(5000), derived=()), settings, 1, fdrcore.Progress())
     problem.test.new_test = lambda: bind(oracle_of(dag))
     found = find_links(problem)
     assert set(zip(found.x, found.y, strict=True)) == {(min(arc), max(arc)) for arc in dag.edges}

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.errors import InputError, check_result
+from fdrcore.errors import InputError
 from fdrcore.kernels.citests.independence import FORBIDDEN
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.explain.tracing import Trial, deciding, link_trials, trace_pairs
 from fdrcore.search.problem import Problem, position_of
-from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton
 
 
 class Explanation(NamedTuple):
@@ -23,9 +23,28 @@ class Explanation(NamedTuple):
     trial: Trial | None  # the deciding test
 
 
-def explain(skeleton: Skeleton, x: Hashable, y: Hashable) -> Explanation:
-    """What the search found for two variables, given by name. "Linked" holds whatever the threshold."""
-    check_result(skeleton, Skeleton, "explain", "learn")
+def explain(skeleton: Skeleton | HasSkeleton, x: Hashable, y: Hashable) -> Explanation:
+    """Say why two variables are linked, or why they are not.
+
+    Parameters
+    ----------
+    skeleton : Skeleton or FdrResult
+        The result of `learn` or `estimate_fdr`.
+    x, y : column names
+
+    Returns
+    -------
+    Explanation
+        A `verdict`, a plain `sentence` and the deciding `trial`. "linked" holds whatever the threshold.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> skeleton = fdrcore.learn(fdrcore.load_network("asia").sample(5000))
+    >>> fdrcore.explain(skeleton, "smoke", "bronc").verdict
+    'linked'
+    """
+    skeleton = as_skeleton(skeleton, "explain")
     first, second = position_of(skeleton.data, x), position_of(skeleton.data, y)
     if first == second:
         raise InputError("Choose two different variables.")

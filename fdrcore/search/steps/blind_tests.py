@@ -1,4 +1,4 @@
-"""A test that could not have seen a dependence is no evidence against it. `kernels.citests.independence` applies this."""
+"""A test that could not have seen a dependence is no evidence against it."""
 
 from fdrcore.search.problem import Problem
 

@@ -1,4 +1,4 @@
-"""The bound on the work at hubs: it then grows with the pairs of a variable's neighbours, and not with their subsets."""
+"""The bound on the work at hubs: it grows with the pairs of a variable's neighbours, and not with their subsets."""
 
 from typing import TYPE_CHECKING
 

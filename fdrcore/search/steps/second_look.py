@@ -37,8 +37,8 @@ def measured(problem: Problem, links: Links) -> Found:
 def describe(problem: Problem) -> str:
     largest = _plan(problem).largest
     return (
-        f"Each remaining link was tested again given sets of up to {plural(largest, 'variable')}, chosen greedily among "
-        "the neighbours of both ends, and kept its largest p-value."
+        f"Each remaining link was tested again given sets of up to {plural(largest, 'variable')}, chosen greedily "
+        "among the neighbours of both ends, and kept its largest p-value."
     ) * bool(largest)
 
 

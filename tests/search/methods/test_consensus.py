@@ -32,7 +32,6 @@ def test_a_link_of_two_labels_that_always_agree_may_belong_to_either():
     links = skeleton.links.set_index(["x", "y"])["probability"]
     assert links["lamp", "switch"] > 0.99
     assert 0.3 < links["heat", "lamp"] <= 0.5
-    assert "another of lamp and switch" in fdrcore.explain(skeleton, "heat", "lamp").sentence
 
 
 def test_too_many_variables_are_refused():

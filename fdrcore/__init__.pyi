@@ -1,0 +1,34 @@
+from .data.dataset import Dataset as Dataset
+from .data.io.knowledge_files import read_knowledge as read_knowledge
+from .data.io.reading import read_table as read_table
+from .data.knowledge import Knowledge as Knowledge
+from .data.preparation import prepare as prepare
+from .errors import Cancelled as Cancelled
+from .errors import InputError as InputError
+from .evaluation.error_types import classify_errors as classify_errors
+from .evaluation.relaxed import relax as relax
+from .evaluation.relaxed import worst_max_k as worst_max_k
+from .evaluation.relaxed import worst_min_n as worst_min_n
+from .evaluation.scoring import evaluate as evaluate
+from .fdr.estimation import estimate_fdr as estimate_fdr
+from .fdr.result import FdrResult as FdrResult
+from .fdr.stability import stability as stability
+from .findings.orientation import orient as orient
+from .networks.catalogue import load_example as load_example
+from .networks.catalogue import load_network as load_network
+from .networks.formats.graph_text import read_graph as read_graph
+from .networks.random import random_network as random_network
+from .runtime.progress import Progress as Progress
+from .search.explain.explanation import explain as explain
+from .search.learning import learn as learn
+from .search.settings import Settings as Settings
+from .search.skeleton import Skeleton as Skeleton
+from .studies.calibration import check_calibration as check_calibration
+from .studies.design import Study as Study
+from .studies.design import report_settings as report_settings
+from .studies.journal import read_study as read_study
+from .studies.running import run_study as run_study
+from .views.export.exports import export as export
+from .views.export.saving import open_analysis as open_analysis
+
+__version__: str
