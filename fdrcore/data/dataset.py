@@ -19,9 +19,10 @@ MISSING = 255
 
 
 class Derived(NamedTuple):
-    """A column that is an exact function of others, all given as positions in `Dataset.names`.
+    """A column that follows from others, all given as positions in `Dataset.names`.
 
-    A twin holds the same information as its one source. No source is itself derived.
+    A twin holds the same information as its one source, or so nearly that the data cannot tell them apart. That
+    source is no twin. The sources of any other column are not derived at all.
     """
 
     column: int

@@ -17,7 +17,7 @@ from fdrcore.data.column_types.kinds import AS_SCALE, to_variable, without_codes
 from fdrcore.data.column_types.ordering import find_codes
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.io.headers import distinct_names
-from fdrcore.data.io.knowledge_files import matched_knowledge, read_knowledge
+from fdrcore.data.io.knowledge_files import columns_meant, matched_knowledge, read_knowledge
 from fdrcore.data.io.reading import read_table
 from fdrcore.data.io.sources import Source
 from fdrcore.data.knowledge import Knowledge
@@ -129,14 +129,20 @@ def _prepared(table: pd.DataFrame, choices: Choices, knowledge: Knowledge | Sour
     variables = _variables(table, names, wanted, choices, remarks)
     _recode(variables, remarks)
     notes += [Note(name, text) for name in names if name in remarks for text in remarks[name]]
-    data = screen(_assemble({name: variables[name] for name in names if name in variables}, len(table), notes))
+    if knowledge is not None and not isinstance(knowledge, Knowledge):
+        knowledge = read_knowledge(knowledge)
+    columns = Names(names)
+    known = {column for name in (knowledge.names if knowledge else ()) for column in columns_meant(name, columns)}
+    data = _assemble({name: variables[name] for name in names if name in variables}, len(table), notes)
+    data = screen(data, factors=True, keep=choices.decided | known)
     if len(data.names) < 2:
         reasons = " ".join(summarise((note for note in data.notes if note.text.startswith(LEFT_OUT)), 5)[:5])
         raise InputError(f"A link needs two variables, and the table has {len(data.names)}. {reasons}".strip())
     notes = [*data.notes, *_note_on_gaps(data)]
     if knowledge is not None:
-        knowledge = knowledge if isinstance(knowledge, Knowledge) else read_knowledge(knowledge)
-        data = replace(data, knowledge=matched_knowledge(knowledge, Names(names), notes))
+        data = replace(
+            data, knowledge=matched_knowledge(knowledge, Names(list(dict.fromkeys([*names, *data.names]))), notes)
+        )
     return replace(data, notes=tuple(notes))
 
 

@@ -1,5 +1,6 @@
 """The last step of preparing: dropping columns that cannot be linked, and naming those that repeat others."""
 
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +8,13 @@ import numpy as np
 from fdrcore.data.dataset import Dataset, Derived
 from fdrcore.data.notes import LEFT_OUT, Note, quoted
 from fdrcore.data.redundancy.derived import find_derived
+from fdrcore.data.redundancy.dummies import merge_dummies
 
 GLANCE = 256  # rows that settle most columns
 
 
-def screen(data: Dataset) -> Dataset:
+def screen(data: Dataset, *, factors: bool = False, keep: Collection[Hashable] = ()) -> Dataset:
+    """With `factors`, indicator columns become the factor that they mark, other than those named in `keep`."""
     varies = _varies(data, GLANCE)
     if data.n_rows > GLANCE and not varies.all():
         varies[~varies] = _varies(data.select(np.flatnonzero(~varies)), data.n_rows)
@@ -21,8 +24,14 @@ def screen(data: Dataset) -> Dataset:
     ]
     if notes:
         data = data.select(np.flatnonzero(varies))
-    derived = find_derived(data) if len(data.names) > 1 else ()
-    return replace(data, derived=derived, notes=(*data.notes, *notes, *(_note(data, entry) for entry in derived)))
+    data = _with_derived(replace(data, notes=(*data.notes, *notes)))
+    if factors and (merged := merge_dummies(data, keep)) is not data:
+        data = _with_derived(merged)
+    return replace(data, notes=(*data.notes, *(_note(data, entry) for entry in data.derived)))
+
+
+def _with_derived(data: Dataset) -> Dataset:
+    return replace(data, derived=find_derived(data) if len(data.names) > 1 else ())
 
 
 def _varies(data: Dataset, rows: int) -> np.ndarray:
@@ -37,7 +46,7 @@ def _varies(data: Dataset, rows: int) -> np.ndarray:
 def _note(data: Dataset, entry: Derived) -> Note:
     sources = quoted([data.names[source] for source in entry.sources], 8)
     if entry.twin:
-        text = f"It repeats {sources}, where their links are shown. The data cannot tell which of the two has them."
+        text = f"It repeats {sources}. The data cannot tell which of them has a link, so they share one node."
     else:
-        text = f"It follows exactly from {sources}, so the links that they share are shown there."
+        text = f"It follows exactly from {sources}. It has a link of its own only where it explains the link best."
     return Note(data.names[entry.column], text)

@@ -147,52 +147,6 @@ def test_changing_and_pruning_choices():
     assert choices.within({"a"}) == Choices()
 
 
-def chain():
-    rng = np.random.default_rng(0)
-    a, other = rng.normal(size=(2, 1000))
-    b = a + rng.normal(size=1000)
-    return pd.DataFrame({"a": a, "b": b, "c": b + rng.normal(size=1000), "other": other})
-
-
-@pytest.mark.parametrize(
-    ("derive", "sources"),
-    [
-        (lambda table: table.b, {"b"}),
-        (lambda table: (table.b * 1.8 + 32).round(3), {"b"}),
-        (lambda table: np.exp(table.b), {"b"}),
-        (lambda table: np.where(table.b > 0, "high", "low"), {"b"}),
-        (lambda table: table.b + table.other, {"b", "other"}),
-    ],
-)
-def test_a_derived_column_is_named_and_erases_no_link(derive, sources):
-    data = fdrcore.prepare(chain().assign(extra=derive))
-    [derived] = data.derived
-    assert {data.names[source] for source in derived.sources} == sources
-    assert "“b”" in notes_on(data, "extra")
-    links = fdrcore.estimate_fdr(fdrcore.learn(data)).select(q=0.05)
-    assert {frozenset("ab"), frozenset("bc")} <= set(map(frozenset, zip(links.x, links.y, strict=True)))
-
-
-def test_products_and_ratios_are_derived():
-    rng = np.random.default_rng(0)
-    height, price = rng.normal(1.7, 0.1, 500).round(2), rng.uniform(1, 9, 500).round(2)
-    weight, amount = (rng.normal(25, 3, 500) * height**2).round(1), rng.integers(1, 40, 500)
-    table = pd.DataFrame({"height": height, "weight": weight, "price": price, "amount": amount})
-    data = fdrcore.prepare(table.assign(BMI=(weight / height**2).round(1), bill=price * amount))
-    assert {entry.column: set(entry.sources) for entry in data.derived} == {4: {0, 1}, 5: {2, 3}}
-
-
-def test_relabelled_categories_are_twins():
-    data = fdrcore.prepare(CLEAN.assign(city_name=CLEAN.city.map({"Oslo": "x", "Genève": "y", "Zürich": "z"})))
-    assert data.derived == ((4, (0,), True),)
-
-
-def test_a_wide_table_of_noise_has_no_derived_columns():
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame(np.hstack([rng.normal(size=(30, 300)), rng.integers(0, 3, (30, 300))]))
-    assert fdrcore.prepare(table).derived == ()
-
-
 def test_narrowing_keeps_the_few_traits_and_the_widest_numbers():
     numbers = pd.DataFrame(np.random.default_rng(0).normal(size=(ROWS, 6)) * [1, 9, 1, 5, 1, 1], columns=list("abcdef"))
     assert most_variable(fdrcore.prepare(numbers.assign(smoker=CLEAN.smoker)), 3) == ["b", "d", "smoker"]

@@ -16,7 +16,6 @@ _ID_WORDS = frozenset(("id", "uid", "seqn", "zip", "zipcode", "postcode", "fips"
 _WEAK_ID_WORDS = frozenset(("no", "nr", "key", "idx", "unnamed", "subject", "participant", "record"))
 _ROW_WORDS = frozenset(("index", "subject", "participant", "patient", "respondent"))
 _DATE_WORDS = frozenset(("date", "datum", "timestamp", "datetime", "fecha"))
-_RATIO_WORDS = frozenset(("bmi", "ratio", "rate", "per", "pct", "percent", "share", "density", "index"))
 _QUANTITY_WORDS = frozenset(("age", "count", "score", "total", "years", "days", "hours", "height", "weight", "size"))
 _TICKS = frozenset(("x", "y", "yes", "true", "1", "checked", "selected", "✓", "✔", "ja", "oui"))
 FEWEST_UNIQUE = 20  # fewer distinct values than this can all differ by chance
@@ -34,10 +33,6 @@ def names_a_code(name: Hashable) -> bool:
 
 def names_a_quantity(name: Hashable) -> bool:
     return not _QUANTITY_WORDS.isdisjoint(words_in(name))
-
-
-def names_a_ratio(name: Hashable) -> bool:
-    return not _RATIO_WORDS.isdisjoint(words_in(name))
 
 
 def role_of_whole_numbers(name: Hashable, values: NDArray[np.float64], cells: int, rows: int) -> str | None:

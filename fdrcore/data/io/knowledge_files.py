@@ -101,7 +101,7 @@ def _all_arcs(causes: list[Hashable] | list[str], effects: list[Hashable] | list
 
 def matched_knowledge(knowledge: Knowledge, columns: Names, notes: list[Note]) -> Knowledge:
     """In the table's own names, with Tetrad's * wildcard expanded, and checked for contradictions."""
-    meant = {name: _columns_meant(name, columns) for name in knowledge.names}
+    meant = {name: columns_meant(name, columns) for name in knowledge.names}
     if unknown := sorted((name for name in meant if not meant[name]), key=str):
         if len(unknown) == len(meant):
             raise InputError(
@@ -118,7 +118,7 @@ def matched_knowledge(knowledge: Knowledge, columns: Names, notes: list[Note]) -
     return matched
 
 
-def _columns_meant(name: Hashable, columns: Names) -> list[Hashable]:
+def columns_meant(name: Hashable, columns: Names) -> list[Hashable]:
     if (found := columns.find(name)) is not None:
         return [found]
     pattern = re.sub(r"([\[?])", r"[\1]", str(name))

@@ -6,7 +6,6 @@ Products and ratios are such sums of logarithms.
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.data.column_types.roles import names_a_ratio
 from fdrcore.data.column_types.spelling import to_number
 from fdrcore.data.dataset import MISSING, Dataset
 
@@ -15,6 +14,7 @@ MOST_COLUMNS = 1000
 MOST_SOURCES = 60
 FLOOR = 1e-11  # of a column's variance: what floating point alone may leave unexplained
 CEILING = 5e-4  # and the most that rounding may
+ROUNDING_MISFIT = 0.5  # the log ratio of two variances that still count as equal
 FEWEST_DEPARTURES = 10  # a column that nearly always has one value is a sum of others by chance
 
 
@@ -39,17 +39,18 @@ def find_sums(data: Dataset, variables: list[int], logs: bool = False) -> dict[i
         if len(variables) < 3:
             return {}
     usable, sample = _complete_part(values(variables, slice(None, None, data.n_rows // ROWS + 1)))
-    variables = [variables[place] for place in usable]
-    if len(variables) < 2:
+    if len(usable) < 2:
         return {}
+    # Computed columns have more distinct values than measured ones. Taken last, they are written in terms of those.
+    order = np.lexsort((sample.var(axis=1), np.count_nonzero(np.diff(np.sort(sample, axis=1)), axis=1)))
+    variables, sample = [variables[usable[place]] for place in order], sample[order]
     correlations, slack = _correlations(sample, logs)
     sources: dict[int, tuple[int, ...]] = {}
     left = list(range(len(variables)))
     while (last := _first_dependent(slack[np.ix_(left, left)])) is not None:
         weights = _relation(correlations[np.ix_(left[: last + 1], left[: last + 1])], sample.shape[1])
         members = [left[place] for place in np.flatnonzero(weights)]
-        ratios = [member for member in members if logs and names_a_ratio(data.names[variables[member]])]
-        chosen = ratios[0] if len(ratios) == 1 else members[_odd_one_out(weights[weights != 0])]
+        chosen = members[_computed(sample[members], weights[weights != 0], logs)]
         family = [variables[member] for member in members if member != chosen] + [variables[chosen]]
         if 1 < len(family) <= MOST_SOURCES + 1 and _holds(values(family), logs):
             sources[family[-1]] = tuple(family[:-1])
@@ -86,13 +87,18 @@ def _complete_part(sample: NDArray[np.float64]) -> tuple[list[int], NDArray[np.f
 
 def _correlations(sample: NDArray[np.float64], logs: bool) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Also less twice the variance that rounding adds, which is positive definite unless there is a relation."""
+    correlations = np.asarray(np.corrcoef(np.log(sample) if logs else sample))
+    return correlations, correlations - np.diag(np.clip(2 * _rounding(sample, logs), FLOOR, CEILING))
+
+
+def _rounding(sample: NDArray[np.float64], logs: bool) -> NDArray[np.float64]:
+    """The share of each column's variance that rounding to its last digit adds: a twelfth of that digit, squared."""
     scaled = sample[:, :16, None] * 10.0 ** np.arange(8)
     exact = (np.abs(scaled - np.rint(scaled)) < 1e-6).all(axis=1)
     quantum = np.where(exact.any(axis=1), 10.0 ** -exact.argmax(axis=1), 0)
-    noise = ((quantum[:, None] / sample) ** 2).mean(axis=1) / 6 if logs else quantum**2 / 6
-    sample = np.log(sample) if logs else sample
-    correlations = np.asarray(np.corrcoef(sample))
-    return correlations, correlations - np.diag(np.clip(noise / sample.var(axis=1), FLOOR, CEILING))
+    if logs:
+        return ((quantum[:, None] / sample) ** 2).mean(axis=1) / 12 / np.log(sample).var(axis=1)
+    return quantum**2 / 12 / sample.var(axis=1)
 
 
 def _first_dependent(slack: NDArray[np.float64]) -> int | None:
@@ -113,12 +119,21 @@ def _relation(correlations: NDArray[np.float64], rows: int) -> NDArray[np.float6
     return np.append(np.where(np.abs(slopes) > 6 * errors, slopes, 0), -1)
 
 
-def _odd_one_out(weights: NDArray[np.float64]) -> int:
-    """A total stands alone on its side of the equation. Where none does, the last column is the derived one."""
+def _computed(family: NDArray[np.float64], weights: NDArray[np.float64], logs: bool) -> int:
+    """Which member of a relation was computed from the others.
+
+    What the relation leaves unexplained is that member's own rounding, so a member with a much coarser last digit
+    was measured. Of the rest, a total stands alone on its side of the equation. Failing that, it is the last.
+    """
+    scaled = np.log(family) if logs else family
+    residual = max(float((weights @ (scaled / scaled.std(axis=1, keepdims=True))).var()), FLOOR)
+    misfit = np.abs(np.log(np.maximum(_rounding(family, logs) * weights**2, FLOOR) / residual))
+    fits = misfit < ROUNDING_MISFIT
+    fits = misfit < misfit.min() + ROUNDING_MISFIT / 2 if fits.any() else ~fits
     for side in (weights < 0, weights > 0):
-        if side.sum() == 1:
+        if side.sum() == 1 and fits[side].all():
             return int(side.argmax())
-    return len(weights) - 1
+    return int(np.flatnonzero(fits)[-1])
 
 
 def _holds(family: NDArray[np.float64], logs: bool) -> bool:
