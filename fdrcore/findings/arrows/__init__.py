@@ -1,0 +1,1 @@
+"""Arrows with an error rate."""
