@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betainc, betaln, log_ndtr
 
+from fdrcore.data.dataset import Dataset
 from fdrcore.search.effects.logistic import Coefficient, last_coefficient
 from fdrcore.search.effects.terms import Moments, Terms
 
@@ -19,6 +20,7 @@ STRAIGHT_PART = 0.15  # a trend that explains less than this part of what a curv
 LEAST_ROWS_KEPT = 0.5  # a covariate's gaps may cost a link no more than half of its rows
 LEAST_VARIANCE_KEPT = 0.01  # covariates that leave less of an end are a copy of it
 ROWS_PER_TERM = 5
+MOST_NUISANCE_TERMS, ROWS_PER_NUISANCE_TERM = 60, 20
 MOST_INTERACTIONS = 200
 MOST_INTERACTION_ROWS = 50_000
 NEGLIGIBLE = 1e-9
@@ -83,11 +85,12 @@ def whitener(products: NDArray[np.float64], n: int) -> NDArray[np.float64]:
 class Partial:
     """The cross products of two ends' terms, those of x first, once the covariates are regressed out."""
 
-    def __init__(self, products: NDArray[np.float64], x_width: int, y_width: int, n: int) -> None:
+    def __init__(self, products: NDArray[np.float64], x_width: int, y_width: int, n: int, worth: float) -> None:
         ends = x_width + y_width
         explained = products[:ends, ends:] @ whitener(products[ends:, ends:], n)
         self.plain, self.x_width, self.n = products[:ends, :ends], x_width, n
-        self.left, self.df = self.plain - explained @ explained.T, n - 1 - explained.shape[1]
+        self.left, self.df = self.plain - explained @ explained.T, int(worth) - 1 - explained.shape[1]
+        self.covariates = explained.shape[1]
 
     @classmethod
     def of(
@@ -95,7 +98,9 @@ class Partial:
     ) -> "Partial":
         widths = [(z, terms[z].width if curved or z in (x, y) else terms[z].linear) for z in (x, y, *given)]
         chosen = [moments.starts[variable] + term for variable, width in widths for term in range(width)]
-        return cls(moments.products.take(chosen, 0).take(chosen, 1), terms[x].width, terms[y].width, moments.n)
+        return cls(
+            moments.products.take(chosen, 0).take(chosen, 1), terms[x].width, terms[y].width, moments.n, moments.worth
+        )
 
     def association(self, x_terms: int, y_terms: int) -> Association:
         """Between the first terms of each end."""
@@ -127,7 +132,7 @@ def usable(terms: Terms, x: int, y: int, candidates: Sequence[int]) -> tuple[tup
         return moments, Partial.of(terms, moments, x, y, given)
 
     def sound(partial: Partial) -> bool:
-        enough = partial.n >= max(least_rows, ROWS_PER_TERM * (partial.n - partial.df))
+        enough = partial.n >= max(least_rows, ROWS_PER_TERM * (1 + partial.covariates))
         return enough and partial.keeps_variation(terms[x].linear, terms[y].linear)
 
     moments, whole = fit(candidates)
@@ -156,7 +161,7 @@ def measure(terms: Terms, x: int, y: int, candidates: Sequence[int] = ()) -> Eff
         size, low, high = (math.sqrt(share) for share in (found.adjusted, found.bound(Z_95), found.bound(-Z_95)))
         return Effect(kind, size, min(low, size), max(high, size), found.log_p, partial.n, given, size, 0, 0)
     strength = math.sqrt(straight.share)
-    if first.compared and second.compared:
+    if first.compared and second.compared and suits_logits(terms.data):
         centre, error = log_odds_ratio(terms, x, y, given)
         kind, back, log_p = ODDS_RATIO, np.exp, math.log(2) + float(log_ndtr(-abs(centre) / error))
     else:
@@ -190,30 +195,37 @@ def _interaction(terms: Terms, x: int, y: int, given: Sequence[int], straight: A
     """An effect whose sign turns with a covariate averages to nothing."""
     if terms[x].linear * sum(terms[z].linear for z in given) > MOST_INTERACTIONS:
         return None
-    rows = np.arange(terms.data.n_rows)[terms.complete((x, y, *given))]
+    rows = terms.rows((x, y, *given))
     rows = rows[:: -(-len(rows) // MOST_INTERACTION_ROWS)]
     cause, outcome, covariates = terms.linear([x], rows)[1:], terms.linear([y], rows)[1:], terms.linear(given, rows)
     crossed = (cause[:, None] * covariates).reshape(-1, len(rows))
-    block = np.concatenate([crossed, outcome, covariates[1:]])
-    block -= block.mean(axis=1, keepdims=True)
-    wider = Partial(block @ block.T, len(crossed), len(outcome), len(rows)).association(len(crossed), len(outcome))
+    block, worth = terms.centred(np.concatenate([crossed, outcome, covariates[1:]]), rows)
+    wider = Partial(block @ block.T, len(crossed), len(outcome), len(rows), worth).association(
+        len(crossed), len(outcome)
+    )
     return wider if _outweighs(wider, straight) else None
 
 
 def log_odds_ratio(terms: Terms, x: int, y: int, given: Sequence[int]) -> Coefficient:
     """Of y's higher value, between x's higher and lower ones, by logistic regression on x and the given variables."""
     rows, counts = _distinct_rows(terms, (x, y, *given))
-    design = terms.linear([*given, x, y], rows)
-    higher = design[-2:] > design[-2:].min(axis=1, keepdims=True)
-    design[-2] = higher[0]
-    return last_coefficient(design[:-1], higher[1], counts)
+    ends = terms.linear([x, y], rows)[1:]
+    higher = ends > ends.min(axis=1, keepdims=True)
+    estimate, error = last_coefficient(np.vstack([terms.design(given, rows), higher[0]]), higher[1], counts)
+    nuisance = terms.data.nuisance
+    return Coefficient(estimate, error * (1.0 if nuisance is None else math.sqrt(nuisance.design_effect)))
+
+
+def suits_logits(data: Dataset) -> bool:
+    """With a term for each of many small groups, a logistic regression overstates its odds ratios."""
+    return data.nuisance is None or data.nuisance.rank <= min(MOST_NUISANCE_TERMS, data.n_rows / ROWS_PER_NUISANCE_TERM)
 
 
 def _distinct_rows(terms: Terms, variables: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.float64] | float]:
     """The complete rows. Where the variables make a small table, one row for each cell, with the cell's count."""
     data = terms.data
-    rows, shape = np.arange(data.n_rows)[terms.complete(variables)], [len(data.labels[z]) for z in variables]
-    if not 0 < math.prod(shape) <= len(rows):
+    rows, shape = terms.rows(variables), [len(data.labels[z]) for z in variables]
+    if data.nuisance is not None or not 0 < math.prod(shape) <= len(rows):
         return rows, 1.0
     cells = np.ravel_multi_index([data.column(variable)[rows] for variable in variables], shape)
     counts = np.bincount(cells)

@@ -12,6 +12,7 @@ from fdrcore.data.dataset import MISSING, Dataset
 
 CHUNK_VALUES = 1 << 20
 SHARED_WIDTH = 400  # up to this many terms, one pass over the rows serves every link between complete variables
+MOST_RESIDUALS = 1 << 25  # with a nuisance design, all rows of the terms are held at once
 CURVE_DEGREE = 3
 
 Rows = NDArray[np.intp] | slice
@@ -30,7 +31,7 @@ class Coding(NamedTuple):
     def terms(self, rows: Rows) -> NDArray[np.float64]:
         if self.table is not None:
             return self.table.take(self.values[rows], axis=1)
-        return _powers(self.values[rows].astype(float), self.width)
+        return powers(self.values[rows].astype(float), self.width)
 
 
 def scores_of_counts(counts: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -38,7 +39,7 @@ def scores_of_counts(counts: NDArray[np.int64]) -> NDArray[np.float64]:
     return ndtri((np.cumsum(counts) - (counts - 1) / 2) / (counts.sum() + 1))
 
 
-def _powers(scores: NDArray[np.float64], degree: int) -> NDArray[np.float64]:
+def powers(scores: NDArray[np.float64], degree: int) -> NDArray[np.float64]:
     """Higher powers are of a bounded score, so that a few extreme rows cannot make a curve."""
     if degree == 1:
         return scores[None]
@@ -60,7 +61,7 @@ def code(data: Dataset, variable: int) -> Coding:
     seen = np.flatnonzero(counts)
     signed = data.kinds[variable] != "categorical" or len(seen) <= 2
     if signed:
-        columns = _powers(scores_of_counts(counts[seen]), int(np.clip(len(seen) - 1, 1, CURVE_DEGREE)))
+        columns = powers(scores_of_counts(counts[seen]), int(np.clip(len(seen) - 1, 1, CURVE_DEGREE)))
     else:
         columns = np.delete(np.eye(len(seen)), counts[seen].argmax(), axis=0)
     table = np.zeros((len(columns), MISSING + 1))
@@ -75,6 +76,7 @@ class Moments(NamedTuple):
     products: NDArray[np.float64]
     starts: dict[int, int]  # each variable's first term
     n: int
+    worth: float  # the number of independent rows that they amount to
 
 
 class Terms:
@@ -91,6 +93,18 @@ class Terms:
             self._codings[variable] = code(self.data, variable)
         return self._codings[variable]
 
+    def rows(self, variables: Sequence[int]) -> NDArray[np.intp]:
+        return np.arange(self.data.n_rows)[self.complete(variables)]
+
+    def centred(self, block: NDArray[np.float64], rows: Rows) -> tuple[NDArray[np.float64], float]:
+        """Terms less their means and their fit by the Dataset's nuisance design, and what their rows are then worth."""
+        nuisance, n = self.data.nuisance, block.shape[1]
+        if nuisance is None or not n:
+            return block - block.sum(axis=1, keepdims=True) / max(n, 1), n
+        if n < self.data.n_rows:
+            nuisance = nuisance.take(np.arange(self.data.n_rows)[rows])
+        return nuisance.residuals(block), n * nuisance.row_share
+
     def complete(self, variables: Sequence[int]) -> Rows:
         masks = [self.data.present(variable) for variable in variables if self.data.incomplete[variable]]
         return np.flatnonzero(np.logical_and.reduce(masks)) if masks else slice(None)
@@ -101,6 +115,15 @@ class Terms:
         blocks = (self[variable].terms(rows)[: self[variable].linear] for variable in variables)
         return np.concatenate([np.ones((1, count)), *blocks])
 
+    def design(self, variables: Sequence[int], rows: NDArray[np.intp]) -> NDArray[np.float64]:
+        """`linear`, and then the nuisance design written out, for a model that cannot work on residuals."""
+        blocks, nuisance = [self.linear(variables, rows)], self.data.nuisance
+        if nuisance is not None:
+            blocks += [np.unique(factor)[1:, None] == factor for factor in nuisance.factors[:, rows]]
+            centred = nuisance.covariates[:, rows] - nuisance.covariates[:, rows].mean(axis=1, keepdims=True)
+            blocks.append(centred / np.maximum(centred.std(axis=1, keepdims=True), 1e-12))
+        return np.concatenate(blocks)
+
     def moments(self, variables: Sequence[int]) -> Moments:
         if self._shared and all(variable in self._shared.starts for variable in variables):
             return self._shared
@@ -109,16 +132,21 @@ class Terms:
     @cached_property
     def _shared(self) -> Moments | None:
         width = sum(self[variable].width for variable in self._common)
-        return self._sum_products(self._common) if 0 < width <= SHARED_WIDTH else None
+        fits = self.data.nuisance is None or width * self.data.n_rows <= MOST_RESIDUALS
+        return self._sum_products(self._common) if fits and 0 < width <= SHARED_WIDTH else None
 
     def _sum_products(self, variables: Sequence[int]) -> Moments:
         rows, codings = self.complete(variables), [self[variable] for variable in variables]
         *starts, width = np.cumsum([0, *(coding.width for coding in codings)]).tolist()
         n, step = self.data.n_rows if isinstance(rows, slice) else len(rows), max(CHUNK_VALUES // width, 1024)
+        first_terms = dict(zip(variables, starts, strict=True))
+        if self.data.nuisance is not None:
+            block, worth = self.centred(np.concatenate([coding.terms(rows) for coding in codings]), rows)
+            return Moments(block @ block.T, first_terms, n, worth)
         products, sums = np.zeros((width, width)), np.zeros(width)
         for start in range(0, n, step):
             part = slice(start, start + step) if isinstance(rows, slice) else rows[start : start + step]
             block = np.concatenate([coding.terms(part) for coding in codings])
             products += block @ block.T
             sums += block.sum(axis=1)
-        return Moments(products - np.outer(sums, sums / max(n, 1)), dict(zip(variables, starts, strict=True)), n)
+        return Moments(products - np.outer(sums, sums / max(n, 1)), first_terms, n, n)

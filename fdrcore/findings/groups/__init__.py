@@ -1,0 +1,1 @@
+"""Whether links differ between groups of rows."""
