@@ -4,7 +4,6 @@ If giving the middle makes independent ends dependent, it causes neither of them
 independent, it causes one of them or a given variable. Both hold with hidden causes (Claassen and Heskes 2011).
 """
 
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np

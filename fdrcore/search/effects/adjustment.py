@@ -46,15 +46,23 @@ class Adjustment:
         places = sample_orders(problem, score_links(problem, problem.place[links])).places
         self._places = np.ascontiguousarray(places.reshape(-1, problem.size).T[problem.place])
         allowed = allowed_arcs(data) if data.knowledge else None
+        self._sources = {entry.column: entry.sources for entry in data.derived}
         self._possible_parents: list[list[int]] = [[] for _ in data.names]
         for x, y in links[:found].tolist():
             for parent, child in ((x, y), (y, x)):
-                if allowed is None or allowed[parent, child]:
+                if (allowed is None or allowed[parent, child]) and child not in self._sources.get(parent, ()):
                     self._possible_parents[child].append(parent)
+
+    def chance_of_order(self, x: int, y: int) -> float:
+        """That x comes before y."""
+        return float(np.mean(self._places[x] < self._places[y]))
 
     def of(self, x: int, y: int) -> tuple[int, int, list[int]]:
         """The likelier cause, the likelier effect, and the variables to adjust for, likeliest first."""
-        places, shares = self._places, {}
+        for source, column in ((x, y), (y, x)):
+            if source in self._sources.get(column, ()):
+                return source, column, [other for other in self._sources[column] if other != source]
+        places, shares = self._places, dict[int, float]()
         y_later = places[x] < places[y]
         for end, other, later in ((y, x, y_later), (x, y, ~y_later)):
             parents = [parent for parent in self._possible_parents[end] if parent != other]
@@ -63,4 +71,4 @@ class Adjustment:
                 shares[parent] = shares.get(parent, 0.0) + count / len(later)
         given = [parent for parent, share in shares.items() if share > LIKELY]
         given = sorted(given, key=lambda parent: -round(shares[parent], 1))[:MOST_GIVEN]
-        return (x, y, given) if 2 * y_later.sum() >= len(y_later) else (y, x, given)
+        return (x, y, given) if self.chance_of_order(x, y) >= 0.5 else (y, x, given)

@@ -10,9 +10,8 @@ from scipy.special import betainc, betaln, log_ndtr
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.search.effects.logistic import Coefficient, last_coefficient
+from fdrcore.search.effects.record import CORRELATION, CRAMERS_V, ETA, ODDS_RATIO, Effect
 from fdrcore.search.effects.terms import Moments, Terms
-
-CORRELATION, ODDS_RATIO, ETA, CRAMERS_V = "partial correlation", "odds ratio", "correlation ratio", "Cramér's V"
 
 Z_95 = 1.959963984540054
 CLEAR = math.log(1e-3)  # the log p-value at which a curve or an interaction is taken to be there
@@ -24,19 +23,6 @@ MOST_NUISANCE_TERMS, ROWS_PER_NUISANCE_TERM = 60, 20
 MOST_INTERACTIONS = 200
 MOST_INTERACTION_ROWS = 50_000
 NEGLIGIBLE = 1e-9
-
-
-class Effect(NamedTuple):
-    kind: str  # empty where the rows leave nothing to measure
-    estimate: float
-    low: float
-    high: float
-    log_p: float
-    n: int
-    given: tuple[int, ...]
-    strength: float  # from 0 to 1, and comparable between kinds
-    sign: int  # 0 for a kind that has none
-    plain_sign: int  # with nothing given, in the same rows; 0 unless it is significant at 0.05
 
 
 class Association(NamedTuple):
@@ -145,21 +131,27 @@ def usable(terms: Terms, x: int, y: int, candidates: Sequence[int]) -> tuple[tup
     return kept, *fit(kept)
 
 
-def measure(terms: Terms, x: int, y: int, candidates: Sequence[int] = ()) -> Effect:
-    """The effect of the pair, given those of the candidates that are usable. y is the outcome of an odds ratio."""
+def measure(terms: Terms, x: int, y: int, candidates: Sequence[int] = (), curved: bool | None = None) -> Effect:
+    """The effect of the pair, given those of the candidates that are usable. y is the outcome of an odds ratio.
+
+    Unless `curved` says so, the data decide whether a trend describes the link.
+    """
     given, moments, partial = usable(terms, x, y, candidates)
-    first, second = terms[x], terms[y]
+    first, second, names = terms[x], terms[y], terms.data.names
+    blank = Effect(n=partial.n, given=tuple(names[variable] for variable in given))
     straight = partial.association(first.linear, second.linear)
     if straight.df < 1 or straight.residual_df < 2:
-        return Effect("", math.nan, math.nan, math.nan, math.nan, partial.n, given, 0.0, 0, 0)
-    shaped = _curve(terms, x, y, given, moments) if straight.share < STRAIGHT_PART else None
-    if shaped is None and straight.log_p > CLEAR and given:
+        return blank
+    shaped = None
+    if curved or (curved is None and straight.share < STRAIGHT_PART):
+        shaped = _curve(terms, x, y, given, moments, forced=bool(curved))
+    if curved is None and shaped is None and straight.log_p > CLEAR and given:
         shaped = _interaction(terms, x, y, given, straight)
     if shaped or not (first.signed and second.signed):
         found = shaped or straight
         kind = ETA if shaped or any(end.signed and not end.compared for end in (first, second)) else CRAMERS_V
         size, low, high = (math.sqrt(share) for share in (found.adjusted, found.bound(Z_95), found.bound(-Z_95)))
-        return Effect(kind, size, min(low, size), max(high, size), found.log_p, partial.n, given, size, 0, 0)
+        return Effect(kind, size, min(low, size), max(high, size), found.log_p, blank.n, blank.given, size)
     strength = math.sqrt(straight.share)
     if first.compared and second.compared and suits_logits(terms.data):
         centre, error = log_odds_ratio(terms, x, y, given)
@@ -168,9 +160,9 @@ def measure(terms: Terms, x: int, y: int, candidates: Sequence[int] = ()) -> Eff
         centre = math.copysign(math.atanh(min(strength, 1 - 1e-15)), partial.left[0, partial.x_width])
         kind, back, log_p, error = CORRELATION, np.tanh, straight.log_p, (straight.residual_df - 1) ** -0.5
     estimate, low, high = back([centre, centre - Z_95 * error, centre + Z_95 * error]).tolist()
-    return Effect(
-        kind, estimate, low, high, log_p, partial.n, given, strength, int(np.sign(centre)), partial.plain_sign
-    )
+    compared = (f"{names[end]}: {' vs '.join(terms[end].compared[::-1])}" for end in (x, y) if terms[end].compared)
+    signs = int(np.sign(centre)), partial.plain_sign
+    return Effect(kind, estimate, low, high, log_p, blank.n, blank.given, strength, *signs, "; ".join(sorted(compared)))
 
 
 def _outweighs(wider: Association, straight: Association) -> bool:
@@ -180,7 +172,7 @@ def _outweighs(wider: Association, straight: Association) -> bool:
     return straight.share < STRAIGHT_PART * wider.adjusted and added.log_p < CLEAR
 
 
-def _curve(terms: Terms, x: int, y: int, given: Sequence[int], moments: Moments) -> Association | None:
+def _curve(terms: Terms, x: int, y: int, given: Sequence[int], moments: Moments, forced: bool) -> Association | None:
     """A U has a partial correlation near 0, however strong it is. Covariates curve too, lest theirs be taken for it."""
     first, second = terms[x], terms[y]
     widths = sorted({(first.width, second.linear), (first.linear, second.width)} - {(first.linear, second.linear)})
@@ -188,7 +180,9 @@ def _curve(terms: Terms, x: int, y: int, given: Sequence[int], moments: Moments)
         return None
     partial = Partial.of(terms, moments, x, y, given, curved=True)
     straight, curves = partial.association(first.linear, second.linear), (partial.association(*w) for w in widths)
-    return max((curve for curve in curves if _outweighs(curve, straight)), key=lambda c: c.adjusted, default=None)
+    return max(
+        (curve for curve in curves if forced or _outweighs(curve, straight)), key=lambda c: c.adjusted, default=None
+    )
 
 
 def _interaction(terms: Terms, x: int, y: int, given: Sequence[int], straight: Association) -> Association | None:

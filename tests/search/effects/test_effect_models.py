@@ -17,8 +17,7 @@ def scores(column):
 
 def effect(table, x, y, *given):
     data = fdrcore.prepare(table)
-    found = measure(Terms(data), data.names.index(x), data.names.index(y), [data.names.index(z) for z in given])
-    return found._replace(given=tuple(data.names[z] for z in found.given))
+    return measure(Terms(data), data.names.index(x), data.names.index(y), [data.names.index(z) for z in given])
 
 
 @pytest.fixture(scope="module")
