@@ -15,7 +15,6 @@ from fdrcore.search.methods.consensus.predictors import Clues, gather_clues
 from fdrcore.search.methods.consensus.probabilities import WEIGHTS, situations
 from fdrcore.search.pipeline import find_links
 from fdrcore.search.problem import Problem
-from fdrcore.search.steps.derived import look_alikes, move_to_groupings
 from fdrcore.studies.design import with_missing
 
 LABELS = [
@@ -44,9 +43,9 @@ def examples(sample):
     found = find_links(problem).links
     suspects = gather_clues(problem, found.take(~np.isin([found.x, found.y], list(problem.set_aside)).any(axis=0)))
     links = suspects.links
-    # No clue can tell which of two look-alikes a link belongs to.
-    usable = ~np.isin(problem.order[[links.x, links.y]], list(look_alikes(data))).any(axis=0)
-    move_to_groupings(problem, links)
+    # Which of several related columns has a link is settled by a later step.
+    related = {member for column, sources in problem.set_aside.items() for member in (column, *sources)}
+    usable = ~np.isin([links.x, links.y], list(related)).any(axis=0)
     names, truth = np.array(data.names)[problem.order], set(map(frozenset, network.links))
     real = [frozenset(pair) in truth for pair in zip(names[links.x], names[links.y], strict=True)]
     weights = np.full(len(real), 50 / max(len(truth), 25))  # a large network counts no more than a middling one

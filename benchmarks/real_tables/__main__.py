@@ -106,8 +106,8 @@ def show(analyst, name):
         print(f"{kind}:", *(column for column, own in zip(data.names, data.kinds, strict=True) if own == kind))
     print(*summarise(data.notes), sep="\n")
     for link in links.itertuples():
-        x, y = (" = ".join(map(str, (getattr(link, end), *getattr(link, f"{end}_also", ())))) for end in "xy")
-        detail = "derived" if getattr(link, "derived", False) else f"{link.strength:.2f} q={link.q_value:.2g}"
+        x, y = (" = ".join(map(str, (getattr(link, end), *getattr(link, f"{end}_also")))) for end in "xy")
+        detail = "derived" if link.derived else f"{link.strength:.2f} q={link.q_value:.2g}"
         print(f"  {x} {'~+-'[link.sign]} {y}  {detail}")
 
 

@@ -42,9 +42,9 @@ class Analyst:
 
 def pairs_of(link):
     """Every pair of columns that a row of the link table may stand for."""
-    return list(product((link.x, *getattr(link, "x_also", ())), (link.y, *getattr(link, "y_also", ()))))
+    return list(product((link.x, *link.x_also), (link.y, *link.y_also)))
 
 
 def discoveries(links):
     """The rows of a link table that count in its FDR."""
-    return [link for link in links.itertuples() if not link.assumed and not getattr(link, "derived", False)]
+    return [link for link in links.itertuples() if not link.assumed and not link.derived]

@@ -53,7 +53,7 @@ def _headline(analysis: Analysis) -> str:
     return (
         f"{METHODS[skeleton.settings.method].label} with {ESTIMATORS[result.estimator].label}, on "
         f"{skeleton.data.n_rows:,} rows and {len(skeleton.data.names):,} variables, at {axis} = {level:g}. Links kept: "
-        f"{analysis.kept:,}. Expected to be false: {analysis.fdr * (analysis.kept - skeleton.assumed.sum()):.1f}."
+        f"{analysis.kept:,}. Expected to be false: {analysis.fdr * (analysis.kept - skeleton.exempt.sum()):.1f}."
     )
 
 

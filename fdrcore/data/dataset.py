@@ -48,6 +48,7 @@ class Dataset:
     knowledge: Knowledge = field(default_factory=Knowledge)
     structure: RowStructure | None = None  # None if the rows are independent
     nuisance: Nuisance | None = None  # what every test is given, in the tables that a structure is searched through
+    dummies: tuple[tuple[Hashable, tuple[Hashable, ...]], ...] = ()  # each factor, and the columns it is made from
 
     def __repr__(self) -> str:
         return f"Dataset({self.n_rows} rows, {len(self.names)} variables, {len(self.notes)} notes)"

@@ -43,7 +43,7 @@ class ErrorTypes:
     """Why each link would be an error, whatever the threshold: a false one if it is kept, a true one if it is not."""
 
     evaluation: Evaluation
-    ranked: tuple[Cause | None, ...]  # None for an assumed link, and for one that the relaxed definition excuses
+    ranked: tuple[Cause | None, ...]  # None for an exempt link, and for one that the relaxed definition excuses
     never_found: tuple[Cause, ...]
 
     def counts(self, *, q: float | None = None, t: float | None = None) -> dict[str, int]:
@@ -81,13 +81,13 @@ def classify_errors(evaluation: Evaluation, progress: Progress | None = None) ->
     pairs = [*found, *evaluation.never_found]
     progress.begin("Replaying the search", len(pairs))
     trials = trace_pairs(skeleton, [pair for pair in pairs if pair[1] < len(skeleton.data.names)], progress.child())
-    counted = evaluation.is_false | evaluation.is_true & ~skeleton.assumed
+    counted = evaluation.is_false | np.diff(evaluation.true_counts).astype(bool)
 
-    def cause(pair: Pair) -> Cause:
+    def cause(pair: Pair, is_true: bool = True) -> Cause:
         progress.advance()
-        return (missed_cause if pair in truth.links else false_cause)(truth, pair, trials.get(pair, []))
+        return (missed_cause if is_true else false_cause)(truth, pair, trials.get(pair, []))
 
-    ranked = tuple(cause(pair) if counts else None for pair, counts in zip(found, counted, strict=True))
+    ranked = tuple(cause(pair, evaluation.is_true[rank]) if counted[rank] else None for rank, pair in enumerate(found))
     return ErrorTypes(evaluation, ranked, tuple(map(cause, evaluation.never_found)))
 
 

@@ -47,7 +47,8 @@ class Truth:
         place = dict(zip(self.source.names, self.positions, strict=True))
         parents: list[list[int]] = [[] for _ in self.names]
         for cause, effect in self.source.arcs:
-            parents[place[effect]].append(place[cause])
+            if place[cause] != place[effect] or cause == effect:  # the dummies of one factor share a place
+                parents[place[effect]].append(place[cause])
         try:
             TopologicalSorter(dict(enumerate(parents))).prepare()
         except CycleError:
@@ -88,6 +89,10 @@ def align(source: Network | ReferenceGraph, skeleton: Skeleton) -> Truth:
     names = list(skeleton.data.names)
     place = {name: position for position, name in enumerate(names)}
     found = {name: place[column] for name, column in Names(names).matches(source.names).items()}
+    factors = {
+        column: place[factor] for factor, columns in skeleton.data.dummies if factor in place for column in columns
+    }
+    found |= {name: factors[column] for name, column in Names(list(factors)).matches(source.names).items()}
     if len(found) < 2:
         raise InputError(
             f"The true graph names variables such as {source.names[0]!r}, but the data have columns such as "
@@ -97,7 +102,7 @@ def align(source: Network | ReferenceGraph, skeleton: Skeleton) -> Truth:
         if name not in found:
             found[name] = len(names)
             names.append(name)
-    links = {ordered(found[x], found[y]) for x, y in source.links if x != y}
+    links = {ordered(found[x], found[y]) for x, y in source.links if found[x] != found[y]}
     pair_count = len(names) * (len(names) - 1) // 2
     if skeleton.settings.target is not None:
         target = names.index(skeleton.settings.target)

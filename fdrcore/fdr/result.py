@@ -47,7 +47,7 @@ class Curve(NamedTuple):
 class FdrResult:
     """A skeleton with its estimated FDR. Keep links by an FDR level `q` or by a threshold `t` on its scale.
 
-    Assumed links are always kept and count in no FDR. Links that tie on the scale enter together.
+    Assumed links and definitions are always kept and count in no FDR. Links that tie on the scale enter together.
     """
 
     skeleton: Skeleton
@@ -67,7 +67,7 @@ class FdrResult:
         estimates = np.minimum(self.curve.at(self.skeleton.log_scale), 1.0)
         if ESTIMATORS[self.estimator].needs_probabilities:
             estimates = np.maximum(estimates, OWN_SHARE * np.exp(self.skeleton.log_scale))
-        return np.where(self.skeleton.assumed, 0.0, np.minimum.accumulate(estimates[::-1])[::-1])
+        return np.where(self.skeleton.exempt, 0.0, np.minimum.accumulate(estimates[::-1])[::-1])
 
     @property
     def links(self) -> pd.DataFrame:
@@ -103,7 +103,7 @@ class FdrResult:
             raise InputError(f"t must be a number from 0 to 1, not {t!r}.")
         thresholds = np.minimum(t, skeleton.max_threshold)
         if self.estimator in STEP_UP and not skeleton.method.probability:
-            discoveries = self.counts_at_t(thresholds) - skeleton.assumed.sum()
+            discoveries = self.counts_at_t(thresholds) - skeleton.exempt.sum()
             estimates = family_size(skeleton.hypotheses, self.estimator) * thresholds / np.maximum(discoveries, 1)
         else:
             estimates = self.curve.at(_log(thresholds))
@@ -118,7 +118,7 @@ class FdrResult:
         estimates = self.estimate_at(t)
         if ESTIMATORS[self.estimator].needs_probabilities:
             return estimates
-        discoveries = np.maximum(self.counts_at_t(t) - self.skeleton.assumed.sum(), 1)
+        discoveries = np.maximum(self.counts_at_t(t) - self.skeleton.exempt.sum(), 1)
         false = np.maximum(estimates * discoveries, np.finfo(float).tiny)
         return np.minimum(false / -np.expm1(-false) / discoveries, 1.0)
 

@@ -4,6 +4,8 @@ To add a field, add `Field("key", absent=...)` to its record, with the value tha
 To rename one in the code, write `Field("old_name", "new_name")`. To add a class, add a `Record`.
 """
 
+import numpy as np
+
 from fdrcore.data.choices import Choices, Reading
 from fdrcore.data.dataset import Dataset, Derived
 from fdrcore.data.knowledge import Knowledge
@@ -52,6 +54,7 @@ RECORDS = (
         "knowledge",
         Field("structure", absent=None),
         Field("nuisance", absent=None),
+        Field("dummies", absent=()),
     ),
     Record("nuisance", Nuisance, "factors", "covariates", "design_effect"),
     Record(
@@ -167,6 +170,8 @@ RECORDS = (
         "strength",
         "sign",
         "assumed",
+        Field("derived", absent=lambda saved: np.zeros(len(saved["pairs"]), bool)),
+        Field("also", absent=lambda saved: np.zeros((len(saved["pairs"]), 2, 0), np.int64)),
         "aware",
         "hypotheses",
         "test_count",

@@ -19,6 +19,7 @@ from fdrcore.search.knowledge import Constraints, tier_numbers
 from fdrcore.search.links import Links
 from fdrcore.search.settings import Settings
 from fdrcore.search.steps.hubs import hub_pool
+from fdrcore.search.steps.relations import Relations
 from fdrcore.search.workers import Workers
 from fdrcore.vocabulary import TESTS
 from fdrcore.vocabulary.terms import load
@@ -52,6 +53,7 @@ class Problem:
         self.largest_set = max(self.max_k, MAX_SET, largest_set)
         self.target = None if settings.target is None else int(self.place[position_of(data, settings.target)])
         self.known = Constraints(data, self.order)
+        self.relations = Relations(data.derived if settings.runs("derived_columns") else (), self.place)
         self.test: PreparedTest = load(TESTS[settings.test].prepare)(
             data, self.order, self.largest_set, self.threads, progress
         )
@@ -60,7 +62,7 @@ class Problem:
     def set_aside(self) -> dict[int, list[int]]:
         from fdrcore.search.steps.derived import columns_to_set_aside  # the steps build on this module
 
-        return columns_to_set_aside(self) if self.settings.runs("derived_columns") else {}
+        return columns_to_set_aside(self)
 
     @cached_property
     def status(self) -> NDArray[np.int8]:

@@ -5,10 +5,12 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.notes import plural
+from fdrcore.kernels.citests.independence import REQUIRED
 from fdrcore.search.found import Found, Outcomes
 from fdrcore.search.links import rounded
 from fdrcore.search.problem import Problem
 from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.steps.derived import alternatives
 from fdrcore.vocabulary import METHODS, RELIABILITY_RULES, STEPS
 from fdrcore.vocabulary.terms import load
 
@@ -41,18 +43,22 @@ def to_skeleton(problem: Problem, found: Found, seconds: float) -> Skeleton:
     strength, sign = strength_and_sign(data, pairs, outcomes)
     sizes = found.sets[:, :1]
     members = found.sets[:, 1 : 1 + sizes.max(initial=0)]
-    assumed = found.log_scale == -np.inf
+    exempt = found.log_scale == -np.inf
+    assumed = exempt & (problem.known.status[found.x, found.y] == REQUIRED if problem.known.status.size else False)
+    also = alternatives(problem, found)
     return Skeleton(
         data,
         problem.settings,
         pairs,
-        log_p=np.where(assumed, np.nan, found.log_p if own_scale else np.sort(log_scale)),
+        log_p=np.where(assumed, np.nan, np.where(exempt | own_scale, found.log_p, np.sort(log_scale))),
         log_scale=np.sort(log_scale),
         given=np.where(np.arange(members.shape[1]) < sizes, problem.order[members], -1),
         tests=np.column_stack([outcomes.statistic, outcomes.df, outcomes.rows]),
         strength=strength,
         sign=sign,
         assumed=assumed,
+        derived=exempt & ~assumed,
+        also=also,
         aware=found.aware,
         hypotheses=problem.hypotheses,
         test_count=problem.workers.test_count,

@@ -29,7 +29,8 @@ def as_skeleton(found: "Skeleton | HasSkeleton", taker: str) -> "Skeleton":
 class Skeleton:
     """Links in rank order, strongest first. Each array has one row for each link.
 
-    A threshold t keeps the links with `log_scale <= log(t)`. Required links come first, at minus infinity.
+    A threshold t keeps the links with `log_scale <= log(t)`. Required links and definitions come first, at
+    minus infinity.
     """
 
     data: Dataset
@@ -42,6 +43,8 @@ class Skeleton:
     strength: NDArray[np.float64]  # 0 to 1, in the deciding test; |partial correlation| for two numbers
     sign: NDArray[np.int8]  # +1 or -1, or 0 where an end has no order
     assumed: NDArray[np.bool_]  # required by prior knowledge, and not tested
+    derived: NDArray[np.bool_]  # a definition: one end follows from the other, or repeats it
+    also: NDArray[np.int64]  # [link, end]: the columns that the data cannot tell from that end, padded with -1
     aware: NDArray[np.bool_]  # two ends: whether each conditions on the other (only LMM has False)
     hypotheses: int  # pairs that could have been linked, less the assumed ones
     test_count: int
@@ -69,6 +72,25 @@ class Skeleton:
         return 1.0 if self.method.probability else self.settings.level
 
     @property
+    def exempt(self) -> NDArray[np.bool_]:
+        """The links that were not discovered. They are always kept, and count in no FDR."""
+        return self.assumed | self.derived
+
+    @property
+    def nodes(self) -> dict[int, int]:
+        """Each twin, with the column whose node it shares."""
+        twins = (entry for entry in self.data.derived if entry.twin)
+        return {entry.column: entry.sources[0] for entry in twins} if self.settings.runs("derived_columns") else {}
+
+    def ends(self, rank: int) -> tuple[list[int], list[int]]:
+        """Each end of a link, followed by the other columns that it may be."""
+        x, y = (
+            [end, *(other for other in others if other >= 0)]
+            for end, others in zip(self.pairs[rank].tolist(), self.also[rank].tolist(), strict=True)
+        )
+        return x, y
+
+    @property
     def links(self) -> pd.DataFrame:
         names = np.fromiter(self.data.names, dtype=object)
         table = pd.DataFrame(
@@ -80,8 +102,11 @@ class Skeleton:
                 "strength": self.strength,
                 "sign": self.sign,
                 "assumed": self.assumed,
+                "derived": self.derived,
             }
         )
+        for column, others in zip(("x_also", "y_also"), self.also.swapaxes(0, 1), strict=True):
+            table[column] = np.fromiter((tuple(names[row[row >= 0]]) if len(row) else () for row in others), object)
         if self.method.probability:
             table[self.method.probability.column] = -np.expm1(self.log_scale)
         if self.method.one_sided:

@@ -44,7 +44,7 @@ def record(evaluation: Evaluation, method: str, estimator: str, extras: dict[str
 
     def counts(kept: NDArray[np.intp]) -> dict[str, list[float]]:
         return {
-            "kept": (kept - skeleton.assumed.sum()).tolist(),
+            "kept": (kept - skeleton.exempt.sum()).tolist(),
             "true": evaluation.true_counts[kept].tolist(),
             "false": evaluation.false_counts[kept].tolist(),
         }

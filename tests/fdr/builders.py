@@ -27,6 +27,8 @@ def skeleton_of(names, links, *, assumed=0, scale=None, **settings):
         strength=np.zeros(count),
         sign=np.zeros(count, np.int8),
         assumed=np.arange(count) < assumed,
+        derived=np.zeros(count, bool),
+        also=np.zeros((count, 2, 0), np.int64),
         aware=np.ones((count, 2), bool),
         hypotheses=(size - 1 if "target" in settings else size * (size - 1) // 2) - assumed,
         test_count=0,

@@ -19,7 +19,7 @@ def find_derived(data: Dataset) -> tuple[Derived, ...]:
     among_groupings = _among(data, groupings, find_functions)
     twins |= {column: source for column, source in among_groupings.items() if are_twins(data, column, source)}
 
-    sources = {column: (source,) for column, source in (groupings | twins).items()}
+    sources: dict[int, tuple[int, ...]] = {column: (source,) for column, source in (groupings | twins).items()}
     free = [variable for variable in range(len(data.names)) if variable not in sources]
     sources |= find_sums(data, free)
     ordered = [variable for variable in free if variable not in sources and data.kinds[variable] != "categorical"]

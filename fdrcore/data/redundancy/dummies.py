@@ -119,6 +119,7 @@ def _partial_set(first: int, columns: dict[int, Rows], present: Rows, evidence: 
 
 def _merged(data: Dataset, factors: list[list[int]]) -> Dataset:
     names, labels, codes, notes = list(data.names), list(data.labels), data.codes.copy(), list(data.notes)
+    merged = list(data.dummies)
     for members in factors:
         columns, head = [data.names[member] for member in members], members[0]
         names[head], labels[head] = _name_and_labels(list(map(str, columns)), names)
@@ -128,6 +129,7 @@ def _merged(data: Dataset, factors: list[list[int]]) -> Dataset:
             labels[head] += (REFERENCE,)
         levels = np.where(unset, len(members), indicators.argmax(axis=0))
         codes[data.slots[head]] = np.where(data.present(head), levels, MISSING)
+        merged.append((names[head], tuple(columns)))
         text = f"It is made from {quoted(columns, 8)}, which mark the labels of one variable."
         notes.append(Note(names[head], text))
     heads, gone = {members[0] for members in factors}, {member for members in factors for member in members[1:]}
@@ -139,6 +141,7 @@ def _merged(data: Dataset, factors: list[list[int]]) -> Dataset:
         codes=codes,
         derived=(),
         notes=tuple(notes),
+        dummies=tuple(merged),
     )
     return whole.select(variable for variable in range(len(names)) if variable not in gone)
 

@@ -19,7 +19,7 @@ def find_functions(data: Dataset) -> dict[int, int]:
     glance = as_floats(data, np.linspace(0, data.n_rows - 1, min(GLANCE, data.n_rows)).astype(np.intp))
     gaps, ascending = count_gaps(data), np.sort(glance, axis=1)
     ties = np.count_nonzero(ascending[:, 1:] == ascending[:, :-1], axis=1)
-    order = np.lexsort((ties, gaps, [kind == "categorical" for kind in data.kinds], ~data.is_numeric))
+    order = np.lexsort((ties, gaps, np.array(data.kinds) == "categorical", ~data.is_numeric))
     glance = glance[order]
     # Single precision is quicker, and still tells large numbers apart once they are shifted.
     shifted = np.clip(glance - np.fmin.reduce(glance, axis=1, keepdims=True), None, 1e38)

@@ -17,12 +17,12 @@ def by_curve(skeleton: Skeleton, _: Resampling) -> Curve:
 
 
 def posterior_curve(skeleton: Skeleton, _: Resampling) -> Curve:
-    return _per_link(skeleton, np.cumsum(np.exp(skeleton.log_scale[~skeleton.assumed])))
+    return _per_link(skeleton, np.cumsum(np.exp(skeleton.log_scale[~skeleton.exempt])))
 
 
 def _step_up_curve(skeleton: Skeleton, family: float) -> Curve:
-    return _per_link(skeleton, expected_false(skeleton.log_p[~skeleton.assumed], family))
+    return _per_link(skeleton, expected_false(skeleton.log_p[~skeleton.exempt], family))
 
 
 def _per_link(skeleton: Skeleton, false: NDArray[np.float64]) -> Curve:
-    return Curve(skeleton.log_scale[~skeleton.assumed], false / np.arange(1, len(false) + 1))
+    return Curve(skeleton.log_scale[~skeleton.exempt], false / np.arange(1, len(false) + 1))

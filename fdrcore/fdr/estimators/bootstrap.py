@@ -1,5 +1,7 @@
 """The parametric bootstrap estimator (Armen and Tsamardinos 2014, section 5.1.1)."""
 
+from itertools import product
+
 import numpy as np
 
 from fdrcore.fdr.result import Curve, Resampling
@@ -16,8 +18,11 @@ def bootstrap_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
 
     def realised_fdr(resample: int) -> Curve:
         found = search_sample(skeleton, network, skeleton.data.n_rows, (seed, resample), progress)
-        names, tested = found.data.names, ~found.assumed
-        false = [frozenset((names[x], names[y])) not in true_links for x, y in found.pairs[tested].tolist()]
+        names, tested = found.data.names, ~found.exempt
+        false = [
+            true_links.isdisjoint(frozenset((names[x], names[y])) for x, y in product(*found.ends(rank)))
+            for rank in np.flatnonzero(tested).tolist()
+        ]
         return Curve(found.log_scale[tested], np.cumsum(false) / np.arange(1, len(false) + 1))
 
     progress.begin("Searching simulated samples", resamples)

@@ -19,7 +19,7 @@ from fdrcore.vocabulary import TESTS
 def permutation_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
     """E[R0(t)] / max(R(t), 1): the links expected if every pair were unlinked, over the links found."""
     null = _null_links(skeleton, *resampling)
-    log_p, log_scale = skeleton.log_p[~skeleton.assumed], skeleton.log_scale[~skeleton.assumed]
+    log_p, log_scale = skeleton.log_p[~skeleton.exempt], skeleton.log_scale[~skeleton.exempt]
     if skeleton.method.probability:
         # These methods don't rank by p-value, so BH's bound for any order is used, with E[R0(t)] in the place of
         # m t. The shuffled searches stop at alpha, which leaves each link beyond it to count as false.
@@ -44,7 +44,7 @@ def _null_links(skeleton: Skeleton, resamples: int, seed: int, threads: int | No
     unlinked = skeleton.hypotheses - (arcs - skeleton.assumed.sum())
     if unlinked <= 0:
         # No pair is left to shuffle, so the null p-values are taken to be uniform, as in BH.
-        log_p = np.sort(skeleton.log_p[~skeleton.assumed])
+        log_p = np.sort(skeleton.log_p[~skeleton.exempt])
         return Curve(log_p, skeleton.hypotheses * np.exp(log_p))
 
     original = Problem(data, settings, threads, progress.child())

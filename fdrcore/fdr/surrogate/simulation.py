@@ -51,7 +51,7 @@ def simulated_curve(skeleton: Skeleton, mean: Curve, resamples: int) -> Curve:
     And links that no floating-point threshold tells apart share one estimate: the fitted network holds the few
     strongest whether they are true or not, so an estimate for those alone would always clear them.
     """
-    log_scale = skeleton.log_scale[~skeleton.assumed]
+    log_scale = skeleton.log_scale[~skeleton.exempt]
     steps = np.union1d(mean.log_t, log_scale)
     steps = np.r_[LEAST_LOG_T, steps[steps > LEAST_LOG_T]]
     found = np.searchsorted(log_scale, steps, side="right")

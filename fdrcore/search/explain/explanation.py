@@ -49,6 +49,9 @@ def explain(skeleton: Skeleton | HasSkeleton, x: Hashable, y: Hashable) -> Expla
     if first == second:
         raise InputError("Choose two different variables.")
     ranks = np.flatnonzero(np.isin(skeleton.pairs, (first, second)).all(axis=1))
+    if not len(ranks):
+        ends = np.concatenate([skeleton.pairs[:, :, None], skeleton.also], axis=2)
+        ranks = np.flatnonzero(((ends == first).any(axis=2) & (ends == second).any(axis=2)[:, ::-1]).any(axis=1))
     if len(ranks):
         return _link(skeleton, ranks[0], link_trials(skeleton)[ranks[0]])
     return _ruled_out(skeleton, first, second) or _absence(skeleton, first, second)
@@ -85,15 +88,27 @@ def _link(skeleton: Skeleton, rank: int, trial: Trial) -> Explanation:
     pair = listed(data, (trial.x, trial.y))
     if skeleton.assumed[rank]:
         return Explanation("assumed", f"{pair} are linked because you required it. The link was not tested.", None)
+    if skeleton.derived[rank]:
+        return Explanation("derived", f"{_definition(data, trial.x, trial.y)} This link counts in no FDR.", None)
     probability = -math.expm1(skeleton.log_scale[rank])
     shown = "over 0.99" if probability > 0.99 else f"{probability:.2f}"
     if skeleton.method.probability:
         opening = skeleton.method.probability.verdict.format(pair=pair, probability=shown)
     else:
         opening = f"{pair} stayed dependent in every test."
+    for columns in skeleton.ends(rank):
+        if len(columns) > 1:
+            opening += f" The data cannot tell which of {listed(data, columns)} has the link."
     return Explanation(
         "linked", f"{opening} The weakest evidence came {_condition(data, trial)}: {_figures(trial)}.", trial
     )
+
+
+def _definition(data: Dataset, *ends: int) -> str:
+    entry = next(
+        entry for entry in data.derived if set(ends) <= {entry.column, *entry.sources} and entry.column in ends
+    )
+    return f"{data.names[entry.column]} {'repeats' if entry.twin else 'follows from'} {listed(data, entry.sources)}."
 
 
 def _ruled_out(skeleton: Skeleton, x: int, y: int) -> Explanation | None:
@@ -111,7 +126,7 @@ def _ruled_out(skeleton: Skeleton, x: int, y: int) -> Explanation | None:
                 data.names[problem.order[end]],
                 listed(data, problem.order[problem.set_aside[end]].tolist()),
             )
-            sentence = f"{column} repeats what {sources} already tell, so any link is shown there and not here."
+            sentence = f"{column} follows from {sources}, and has a link only where it explains one better than that."
             return Explanation("derived", sentence, None)
     return None
 

@@ -11,7 +11,6 @@ from fdrcore.search.found import Found
 from fdrcore.search.methods import mmpc
 from fdrcore.search.methods.consensus.predictors import Suspects, gather_clues
 from fdrcore.search.problem import Problem
-from fdrcore.search.steps.derived import look_alikes
 
 CAUTION = 1.25  # multiplies a doubt, because some networks are harder than the average
 
@@ -42,10 +41,5 @@ def log_doubts(problem: Problem, suspects: Suspects) -> NDArray[np.float64]:
     weights = np.array([WEIGHTS[situation] for situation in situations(problem, suspects).tolist()])
     weights = weights.reshape(-1, 1 + len(suspects.clues))
     log_doubt = -np.logaddexp(0.0, weights[:, 0] + np.einsum("ij,ji->i", weights[:, 1:], np.array(suspects.clues)))
-    # A link of a column with look-alikes belongs to each of them as likely.
-    shares = np.ones(problem.size)
-    for source, twins in look_alikes(problem.data).items() if problem.settings.runs("derived_columns") else ():
-        shares[problem.place[source]] = 1 / (1 + len(twins))
-    share = shares[suspects.links.x] * shares[suspects.links.y]
-    doubts = share * np.exp(log_doubt) + (1 - share)
+    doubts = np.maximum(np.exp(log_doubt), np.finfo(float).tiny)
     return np.log(np.minimum(CAUTION * doubts, 1 - (1 - doubts) / 5))
