@@ -18,6 +18,7 @@ class Outcomes(NamedTuple):
     rows: NDArray[np.float64]
     information: NDArray[np.float64]
     trend: NDArray[np.float64]
+    free: NDArray[np.float64]
 
     @classmethod
     def of(cls, table: NDArray[np.float64]) -> "Outcomes":

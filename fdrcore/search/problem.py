@@ -93,7 +93,8 @@ class Problem:
             max_k=int(self.max_k),
             pool=hub_pool(settings) or self.size,
             as_odds=False,
-            rows=data.n_rows,
+            skips_blind=settings.runs("blind_tests"),
+            rows=round(data.n_rows * data.row_share),
             variables=variables,
             rows_needed=rows_needed(settings),
             status=self.status,
@@ -101,6 +102,7 @@ class Problem:
             stop=self.progress.stop,
             tally=np.empty(0, np.int64),
             trace=np.empty((0, 0)),
+            marginals=np.empty((0, 0)),
         )
 
     @cached_property

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from fdrcore.kernels.citests import independence
+from fdrcore.kernels.citests.blindness import CACHED_PAIRS
 from fdrcore.kernels.citests.handles import Test
 from fdrcore.kernels.citests.independence import Rules
 from fdrcore.runtime.progress import Progress
@@ -37,9 +38,12 @@ class Workers:
         try:
             test, rules = self._idle.pop()
         except IndexError:
-            # The tally fills two cache lines, so that no other thread writes beside it.
             test = self.new_test()
-            rules = self.rules._replace(tally=np.zeros(16, np.int64), trace=np.empty_like(self.rules.trace))
+            rules = self.rules._replace(
+                tally=np.zeros(16, np.int64),  # two cache lines, so that no other thread writes beside it
+                trace=np.empty_like(self.rules.trace),
+                marginals=np.zeros((CACHED_PAIRS, 3)),
+            )
             self.records.append(rules)
         try:
             return work(test, rules._replace(**changes) if changes else rules)

@@ -165,6 +165,6 @@ def test_refreshed_features_are_those_of_the_shuffled_table():
     shuffled = shuffler.shuffled(0)
     original, fresh = (Problem(each, Settings(), 1, Progress()) for each in (data, shuffled))
     refreshed = refreshed_features(original, shuffled, shuffler.number_slots)
-    assert np.array_equal(refreshed.presence, fresh.features.presence)
-    assert refreshed.gram / 400 == pytest.approx(fresh.features.gram / 400, abs=0.03)
+    assert np.array_equal(refreshed.presence, fresh.test.features.presence)
+    assert refreshed.gram / 400 == pytest.approx(fresh.test.features.gram / 400, abs=0.03)
     assert refreshed.gram / 400 != pytest.approx(original.test.features.gram / 400, abs=0.03)

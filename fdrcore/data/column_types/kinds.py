@@ -16,9 +16,7 @@ from fdrcore.errors import InputError
 from fdrcore.limits import MAX_LEVELS
 
 FEWEST_VALUES = 5
-MOST_UNORDERED = 4  # so few levels gain little from an order, and a wrong order would cost more
 MOST_CODES = 100  # whole numbers with more distinct values are quantities
-AS_CATEGORIES = "Its few whole numbers were read as categories."
 STANDS_APART = "{} stands apart from its other values. If it means “{}”, mark it as missing."
 AS_SCALE = "Its few numbers were read as an ordered scale."
 
@@ -89,9 +87,6 @@ def _from_numbers(name: Hashable, column: NumberColumn, notes: list[str]) -> Var
     if whole and roles.names_a_code(name):
         notes.append("Its numbers were read as categories, because its name says that they are codes.")
         return coded(name, column.as_labels(), "categorical")
-    if whole and distinct <= MOST_UNORDERED and cells >= 3 * distinct:
-        notes.append(AS_CATEGORIES)
-        return coded(name, column.as_labels(), "categorical")
     if distinct <= FEW and cells >= (3 if whole else 10) * distinct:
         notes.append(AS_SCALE)
         variable = coded(name, column.as_labels(), "ordinal")
@@ -99,7 +94,9 @@ def _from_numbers(name: Hashable, column: NumberColumn, notes: list[str]) -> Var
         variable = Variable("numeric", (), column.as_floats())
     if missing_codes.zero_stands_apart(column.distinct, column.counts):
         notes.append(STANDS_APART.format(0, "not measured"))
-    variable.order_in_doubt = whole and distinct <= min(MOST_CODES, cells / 5) and not roles.names_a_quantity(name)
+    variable.order_in_doubt = (
+        whole and distinct <= min(MOST_CODES, max(cells / 5, 3)) and not roles.names_a_quantity(name)
+    )
     return variable
 
 

@@ -1,7 +1,7 @@
 """Telling whole numbers that are mere codes from scales and counts, by how the other columns follow them.
 
-Along a scale, neighbouring values have alike means in any column that depends on it. Along codes, neighbours
-differ as much as any two values do. Von Neumann's ratio of the two is near 1 for codes and near 0 for a trend.
+Along a scale, the mean of any column that depends on it follows a smooth curve. Along codes it jumps about, and a
+curve with few coefficients leaves as large a share of its variation as of its degrees of freedom.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,9 @@ from fdrcore.data.dataset import MISSING
 ROWS = 4000
 WITNESSES = 200  # variables
 LEAST_SHARE = 0.03  # of the rows: a rarer label gets no indicator
-JAGGED = 0.5
+JAGGED = 0.5  # of the share that codes would leave
+NEARLY_STRAIGHT = 0.06  # the share that three values may leave: a sixth of all codes pass by chance
+MOST_COEFFICIENTS = 12
 
 
 def find_codes(variables: Sequence[Variable]) -> list[int]:
@@ -64,7 +66,16 @@ def _is_jagged(values: NDArray[np.float64], features: NDArray[np.float32], other
     # Each sum of squares below is a chi-square of `freedom` degrees by chance alone, and is taken less that.
     between = counts @ (means - counts @ means / counts.sum()) ** 2 - freedom
     dependent = between > 5 * np.sqrt(2 * freedom) + 10
-    weights = 1 / (1 / counts[1:] + 1 / counts[:-1])
-    steps = weights @ np.diff(means[:, dependent], axis=0) ** 2 - freedom
-    expected_of_codes = 2 * weights.sum() * between[dependent].sum() / (counts.sum() - counts @ counts / counts.sum())
-    return bool(steps.sum() - np.sqrt(3 * freedom * len(steps)) > JAGGED * expected_of_codes)
+    degree = 1 if len(levels) < 5 else int(np.clip(len(levels) // 3, 2, MOST_COEFFICIENTS))
+    roots = np.sqrt(counts)[:, None]
+    position = np.linspace(-1, 1, len(levels))
+    if degree > 1:  # halfway to the ranks, so that a long thin tail does not take all the coefficients
+        position = (position + (2 * np.cumsum(counts) - counts) / counts.sum() - 1) / 2
+    smooth = np.linalg.qr(roots * np.polynomial.legendre.legvander(position, degree)).Q
+    profiles, spare = roots * means[:, dependent], freedom - degree
+    rough = np.sum((profiles - smooth @ (smooth.T @ profiles)) ** 2) - spare * dependent.sum()
+    if len(levels) == 3:
+        # So few values gain little from an order, and are as often codes. Theirs must be shown.
+        return bool(rough >= NEARLY_STRAIGHT * between[dependent].sum())
+    chance = 2 * np.sqrt(2 * spare * dependent.sum())
+    return bool(rough - chance > JAGGED * spare / freedom * between[dependent].sum())

@@ -8,7 +8,8 @@ from fdrcore.kernels.jit.compiler import inlined, inner
 
 # Columns of Design.variables. A variable's features are WIDTH rows of `features` from START. A curved
 # variable has further ones, up to FULL_WIDTH. PRESENCE, ORDER and CODES are rows of those arrays, or -1.
-START, WIDTH, FULL_WIDTH, PRESENCE, ORDER, CODES, CODE_LEVELS = range(7)
+# UNSEEN_DF counts the indicators that a variable's few contrasts stand in for.
+START, WIDTH, FULL_WIDTH, PRESENCE, ORDER, CODES, CODE_LEVELS, UNSEEN_DF = range(8)
 
 MAX_KNOTS = 20
 MAX_CELLS = 32
@@ -83,7 +84,7 @@ def _best_cut(response: np.ndarray, mask: np.ndarray, score: np.ndarray, order: 
 
 @inner
 def _add_steps(work: np.ndarray, used: int, response: np.ndarray, score: np.ndarray, order: np.ndarray) -> int:
-    """Up to three steps in a score, where a label changes. No smooth basis can fit a sharp threshold."""
+    """Up to three steps in a score, where a categorical variable changes. No smooth basis can fit a sharp threshold."""
     mask, middle = work[0], 0
     for part in range(3):
         rows = order if part == 0 else order[:middle] if part == 1 else order[middle:]
@@ -101,13 +102,13 @@ def _add_steps(work: np.ndarray, used: int, response: np.ndarray, score: np.ndar
 
 @inlined
 def _add_cells(design: Design, used: int, z: np.ndarray, limit: int) -> int:
-    """An indicator for each combination of the labels in z, so that their interactions are conditioned on."""
-    cells, labels = 1, 0
+    """An indicator for each combination of the levels in z, so that their interactions are conditioned on."""
+    cells, factors = 1, 0
     for variable in z:
         if design.variables[variable, CODES] >= 0:
             cells = min(cells * design.variables[variable, CODE_LEVELS], limit + 1)
-            labels += 1
-    if labels < 2 or cells > limit:
+            factors += 1
+    if factors < 2 or cells > limit:
         return used
     mask = design.work[0]
     for cell in range(cells):
@@ -126,14 +127,14 @@ def _add_cells(design: Design, used: int, z: np.ndarray, limit: int) -> int:
 @inlined
 def needs_flexible_columns(design: Design, x: int, y: int, z: np.ndarray) -> bool:
     variables = design.variables
-    labels = 0
+    factors = 0
     for variable in z:
-        labels += variables[variable, CODES] >= 0
+        factors += variables[variable, CODES] >= 0
         if variables[variable, FULL_WIDTH] > variables[variable, WIDTH]:
             return True
         if variables[variable, CODES] < 0 and max(variables[x, CODES], variables[y, CODES]) >= 0:
             return True
-    return labels > 1
+    return factors > 1
 
 
 @inlined
@@ -153,7 +154,7 @@ def add_flexible_columns(design: Design, used: int, x: int, y: int, z: np.ndarra
     knots = min(int(rows ** (1 / 3)), MAX_KNOTS, rows // (20 * len(z)))
     for variable in z:
         curved = variables[variable, FULL_WIDTH] > variables[variable, WIDTH]
-        labelled = max(variables[x, CODES], variables[y, CODES]) >= 0
-        if variables[variable, CODES] < 0 and (curved or labelled) and used + knots <= room:
+        categorical_end = max(variables[x, CODES], variables[y, CODES]) >= 0
+        if variables[variable, CODES] < 0 and (curved or categorical_end) and used + knots <= room:
             used = _add_spline(work, used, design.features[variables[variable, START]], knots)
     return used

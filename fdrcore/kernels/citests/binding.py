@@ -18,11 +18,11 @@ from fdrcore.kernels.jit.compiler import INLINED, compile_for
 
 
 class MixedTest(NamedTuple):
-    """Tables where every variable of a test is a label, and the linear test elsewhere."""
+    """Tables where every variable of a test is categorical, and the linear test elsewhere."""
 
     tables: Test
     linear: Test
-    is_label: np.ndarray
+    is_categorical: np.ndarray
 
 
 Parts = TableTest | LinearTest | MixedTest | Oracle
@@ -31,18 +31,18 @@ Parts = TableTest | LinearTest | MixedTest | Oracle
 def _mixed_outcome(
     test: MixedTest, x: int, y: int, z: np.ndarray, floor: float, ceiling: float, thorough: bool
 ) -> Outcome:
-    labels = test.is_label[x] and test.is_label[y]
+    categorical = test.is_categorical[x] and test.is_categorical[y]
     for variable in z:
-        labels &= test.is_label[variable]
-    return outcome(test.tables if labels else test.linear, x, y, z, floor, ceiling, thorough)
+        categorical &= test.is_categorical[variable]
+    return outcome(test.tables if categorical else test.linear, x, y, z, floor, ceiling, thorough)
 
 
 def _oracle_outcome(
     test: Oracle, x: int, y: int, z: np.ndarray, floor: float, ceiling: float, thorough: bool
 ) -> Outcome:
     if separated(test, x, y, z):
-        return Outcome(0.0, 0.0, 1.0, 1e6, 0.0, 0.0)
-    return Outcome(-1e3, 2e3, 1.0, 1e6, 1.0, 0.0)
+        return Outcome(0.0, 0.0, 1.0, 1e6, 0.0, 0.0, 1e6)
+    return Outcome(-1e3, 2e3, 1.0, 1e6, 1.0, 0.0, 1e6)
 
 
 _OUTCOMES: dict[type, Callable[..., Outcome]] = {

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fdrcore.kernels.citests.blindness import is_blind, is_costly
 from fdrcore.kernels.citests.handles import Test, outcome
 from fdrcore.kernels.citests.outcome import Outcome
 from fdrcore.kernels.citests.tails import squared_normal_quantile
@@ -29,6 +30,7 @@ class Rules(NamedTuple):
     max_k: int
     pool: int  # all subsets are tried of a variable's first `pool` neighbours only
     as_odds: bool  # values are LMM's log Bayes factors for independence, and not log p-values
+    skips_blind: bool  # a test that could not have seen the dependence is not performed
     rows: int
     variables: np.ndarray  # each one's factor in a test's size as an end and as a stratum; its tier, or -1
     rows_needed: np.ndarray  # two rows: sizes, and the rows that a reliable test of each needs. Empty: any will do.
@@ -38,6 +40,7 @@ class Rules(NamedTuple):
     # The rest belongs to one thread.
     tally: np.ndarray
     trace: np.ndarray
+    marginals: np.ndarray  # a cache for `is_blind`
 
 
 @inlined
@@ -100,7 +103,7 @@ def consider(
     test: Test, rules: Rules, x: int, y: int, z: np.ndarray, floor: float, thorough: bool
 ) -> tuple[float, Outcome]:
     """The evidence for independence (a log p-value, unless rules.as_odds), or SKIPPED, with its test."""
-    result = Outcome(0.0, 0.0, 0.0, float(rules.rows), 0.0, 0.0)
+    result = Outcome(0.0, 0.0, 0.0, float(rules.rows), 0.0, 0.0, 0.0)
     variables, ceiling = rules.variables, rules.ceiling
     # Separating sets need only ancestors, so what comes after both ends is never conditioned on.
     if min(variables[x, TIER], variables[y, TIER]) >= 0:
@@ -108,21 +111,20 @@ def consider(
             if variables[variable, TIER] > max(variables[x, TIER], variables[y, TIER]):
                 return SKIPPED, result
     watched = len(rules.watched) > 0 and _is_watched(rules.watched, min(x, y) * len(variables) + max(x, y))
-    if watched or thorough or rules.as_odds:
-        floor, ceiling = -math.inf, math.inf
+    exact = watched or thorough or rules.as_odds
 
     needed = _rows_needed(variables, rules.rows_needed, x, y, z) if rules.rows_needed.size else 0.0
     if needed <= rules.rows:
-        result = outcome(test, x, y, z, floor, ceiling, thorough)
+        result = outcome(test, x, y, z, -math.inf if exact else floor, math.inf if exact else ceiling, thorough)
     performed = needed <= result.rows
     rules.tally[TESTS] += performed
+    # The report's default decision: independence with nothing given, and dependence otherwise.
+    judged = result if performed else Outcome(0.0, 0.0, 0.0, result.rows, 0.0, 0.0, result.free)
+    value = log_odds_of_independence(judged, len(z)) if rules.as_odds else judged.log_p
+    if rules.skips_blind and performed and len(z) and (value > floor or watched) and is_costly(result, rules.rows):
+        performed = not is_blind(test, rules.marginals, x, y, z, result)
     if watched:
         if rules.tally[TRACED] < len(rules.trace):
             _record(rules.trace[rules.tally[TRACED]], x, y, z, performed, result)
         rules.tally[TRACED] += 1
-    if not performed:
-        # The report's default decision: independence with nothing given, and dependence otherwise.
-        if len(z):
-            return SKIPPED, result
-        result = Outcome(0.0, 0.0, 0.0, result.rows, 0.0, 0.0)
-    return log_odds_of_independence(result, len(z)) if rules.as_odds else result.log_p, result
+    return (SKIPPED, result) if len(z) and not performed else (value, judged)

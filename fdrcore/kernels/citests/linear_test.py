@@ -1,4 +1,4 @@
-"""The test of independence for numbers, and for numbers mixed with labels."""
+"""The test of independence wherever a continuous or ordinal variable takes part."""
 
 import math
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from fdrcore.kernels.citests.basis import (
     FULL_WIDTH,
     PRESENCE,
     START,
+    UNSEEN_DF,
     WIDTH,
     Design,
     add_features,
@@ -17,6 +18,7 @@ from fdrcore.kernels.citests.basis import (
     needs_flexible_columns,
     start_work,
 )
+from fdrcore.kernels.citests.latent import factorise_latent, latent_moments, share_left
 from fdrcore.kernels.citests.outcome import Outcome
 from fdrcore.kernels.citests.tails import bounded_log_tail
 from fdrcore.kernels.jit.compiler import inlined, inner
@@ -24,6 +26,7 @@ from fdrcore.kernels.jit.compiler import inlined, inner
 # A column is taken as determined when less than this share of its variance is left.
 SINGLE_PRECISION_TOLERANCE = 3e-6
 DOUBLE_PRECISION_TOLERANCE = 1e-12
+FLEXIBLE_TOLERANCE = 1e-3  # splines on tied values are nearly singular, and would amplify rounding without limit
 
 
 class LinearTest(NamedTuple):
@@ -34,9 +37,11 @@ class LinearTest(NamedTuple):
     gram: np.ndarray  # cross products of all features; empty when there are too many to store
     squares: np.ndarray  # its diagonal, which is always stored
     curved_pairs: np.ndarray  # [x, y]: y follows a curve in x; empty when no pair does
+    hermite: np.ndarray  # each ordinal variable's series, and zeros for the others
+    row_share: float  # the number of independent rows that one row is worth
     # The rest is one thread's scratch space.
-    chosen: np.ndarray  # two rows: the features of one test, and 0, 1, 2, ...
-    moments: np.ndarray  # three square matrices
+    chosen: np.ndarray  # rows: the features of one test; 0, 1, 2, ...; the latent model's columns and their owners
+    moments: np.ndarray  # four square matrices
     residuals: np.ndarray  # float32, CHUNK columns
 
 
@@ -53,24 +58,54 @@ def _end_width(test: LinearTest, end: int, other: int) -> int:
     return test.design.variables[end, FULL_WIDTH if curved else WIDTH]
 
 
-@inlined
-def _canonical_information(
-    factor: np.ndarray, cross: np.ndarray, rest: np.ndarray, given: int, middle: int, size: int, tolerance: float
-) -> float:
-    """-log of Wilks's lambda, det(I - C C'). Leaves C, the correlations of the whitened residuals, in `cross`."""
+@inner
+def _whiten(factor: np.ndarray, cross: np.ndarray, given: int, middle: int, size: int) -> None:
+    """From the cross products of the two ends' residuals to the correlations of their whitened forms, in place."""
     for i in range(middle, size):
         for j in range(given, middle):
-            value = factor[i, j]
-            for k in range(given):
-                value -= factor[i, k] * factor[j, k]
             for k in range(given, j):
-                value -= cross[i, k] * factor[j, k]
-            cross[i, j] = value * factor[j, j]
+                cross[i, j] -= cross[i, k] * factor[j, k]
+            cross[i, j] *= factor[j, j]
     for i in range(middle, size):
         for j in range(given, middle):
             for k in range(middle, i):
                 cross[i, j] -= factor[i, k] * cross[k, j]
             cross[i, j] *= factor[i, i]
+
+
+@inlined
+def _partial_products(factor: np.ndarray, given: int, middle: int, size: int, out: np.ndarray, shift: int) -> None:
+    for i in range(middle, size):
+        for j in range(given, middle):
+            value = factor[i, j]
+            for k in range(given):
+                value -= factor[i, k] * factor[j, k]
+            out[i + shift, j + shift] = value
+
+
+@inner
+def _list_latent_columns(test: LinearTest, x: int, y: int, z: np.ndarray, first: int, given: int, size: int) -> int:
+    """Lists the columns of a test less the curves of its ordinal variables. Returns how many are given."""
+    variables, columns, owners = test.design.variables, test.chosen[2], test.chosen[3]
+    used = 0
+    for variable in z:
+        ordinal = test.hermite[variable, 0] > 0.0
+        for column in range(1 if ordinal else variables[variable, FULL_WIDTH]):
+            columns[used], owners[used] = first + column, variable if ordinal else -1
+            used += 1
+        first += variables[variable, FULL_WIDTH]
+    for column in range(size - given):
+        columns[used + column], owners[used + column] = given + column, -1
+    owners[used] = x if test.hermite[x, 0] > 0.0 else -1
+    owners[used + _end_width(test, x, y)] = y if test.hermite[y, 0] > 0.0 else -1
+    return used
+
+
+@inlined
+def _canonical_information(
+    cross: np.ndarray, rest: np.ndarray, given: int, middle: int, size: int, tolerance: float
+) -> float:
+    """-log of Wilks's lambda, det(I - C C'), where C is the correlations of the whitened residuals."""
     information = 0.0
     for i in range(middle, size):
         for j in range(middle, i + 1):
@@ -99,7 +134,7 @@ def _spread_inflation(
 ) -> float:
     """How much more the products of the residuals vary, along the observed association, than normal ones would.
 
-    It is large when a few rows carry the association: rare labels, mostly zeros, or spreads that rise together.
+    It is large when a few rows carry the association: rare levels, mostly zeros, or spreads that rise together.
     """
     size = len(chosen)
     # Each whitened residual of an end is a row of the inverse of the factor. They go above its diagonal.
@@ -163,16 +198,20 @@ def linear_outcome(
     factor, cross = test.moments[0], test.moments[1]
     incomplete = max(variables[x, PRESENCE], variables[y, PRESENCE]) >= 0
     rows = float(design.features.shape[1])
+    worth = rows * test.row_share
     if not len(z) and not incomplete and ceiling < 0.0 and _plainly_unrelated(test, x, y, ceiling):
-        return Outcome(0.0, 0.0, 1.0, rows, 0.0, 0.0)
-    given = 0
+        return Outcome(0.0, 0.0, 1.0, worth, 0.0, 0.0, worth)
+    given = unseen = 0
+    coarse = False
     for variable in z:
         given = append_features(chosen, given, variables[variable, START], variables[variable, FULL_WIDTH])
         incomplete |= variables[variable, PRESENCE] >= 0
+        unseen += variables[variable, UNSEEN_DF]
+        coarse |= test.hermite[variable, 0] > 0.0
     middle = append_features(chosen, given, variables[x, START], _end_width(test, x, y))
     size = append_features(chosen, middle, variables[y, START], _end_width(test, y, x))
     if size >= len(chosen):
-        return Outcome(0.0, 0.0, 0.0, rows, 0.0, 0.0)
+        return Outcome(0.0, 0.0, 0.0, worth, 0.0, 0.0, 0.0)
 
     thorough = thorough and test.calibrated
     flexible = thorough and needs_flexible_columns(design, x, y, z)
@@ -194,14 +233,29 @@ def linear_outcome(
     else:
         cross_products(source, chosen, factor)
         rows = rows if constant else factor[0, 0]
+        worth = rows * test.row_share
+    latent, latent_given = test.moments[3], 0
+    if coarse and rows:
+        latent_given = _list_latent_columns(test, x, y, z, 1 - constant, given, size)
+        columns, owners = test.chosen[2, : latent_given + size - given], test.chosen[3]
+        latent_moments(factor, columns, owners, latent_given, test.hermite, not constant, latent)
 
-    free = rows - constant - factorise(factor, 0, given, 0, tolerance)
+    free = worth - constant - unseen - factorise(factor, 0, given, 0, FLEXIBLE_TOLERANCE if flexible else tolerance)
     x_rank = factorise(factor, given, middle, given, tolerance)
     y_rank = factorise(factor, middle, size, given, tolerance)
+    x_rank += variables[x, UNSEEN_DF] if x_rank else 0
+    y_rank += variables[y, UNSEEN_DF] if y_rank else 0
     df, ranks = float(x_rank * y_rank), x_rank + y_rank
     if df == 0 or free <= ranks:
-        return Outcome(0.0, 0.0, 0.0, rows, 0.0, 0.0)
-    information = _canonical_information(factor, cross, test.moments[2], given, middle, size, tolerance)
+        return Outcome(0.0, 0.0, 0.0, worth, 0.0, 0.0, max(free, 0.0))
+    _partial_products(factor, given, middle, size, cross, 0)
+    _whiten(factor, cross, given, middle, size)
+    information = _canonical_information(cross, test.moments[2], given, middle, size, tolerance)
+    shift = given - latent_given
+    if coarse and factorise_latent(latent, test.chosen[3, : size - shift], latent_given, middle - shift):
+        _partial_products(latent, latent_given, middle - shift, size - shift, test.moments[2], shift)
+        _whiten(factor, test.moments[2], given, middle, size)
+        information *= share_left(cross, test.moments[2], given, middle, size)
     correlation = cross[middle, given]
     if not test.calibrated:
         statistic = (free - 2.0) * math.atanh(min(abs(correlation), 1.0 - tolerance)) ** 2
@@ -212,4 +266,4 @@ def linear_outcome(
             inflation = _spread_inflation(source, chosen, factor, cross, given, middle, rows, test.residuals)
             statistic = max(free / max(inflation, 1.0) - ranks + 0.5, 0.0) * information
     unbiased = information if df == 1 else max(information - df / free, 0.0)
-    return Outcome(bounded_log_tail(statistic, df, floor, ceiling), statistic, df, rows, unbiased, correlation)
+    return Outcome(bounded_log_tail(statistic, df, floor, ceiling), statistic, df, worth, unbiased, correlation, free)

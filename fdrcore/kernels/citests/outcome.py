@@ -10,3 +10,4 @@ class Outcome(NamedTuple):
     rows: float  # complete for this test
     information: float  # twice the conditional mutual information: -log(1 - r^2) for two numbers
     trend: float  # its sign is that of the association, where both ends have an order
+    free: float  # the complete rows, less one for each stratum or column that is conditioned on

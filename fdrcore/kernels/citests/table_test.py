@@ -1,5 +1,6 @@
 """The test of independence for categorical variables."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,16 @@ def _pearson_variance(
 
 
 @inlined
+def _sparse_g_mean(expected: float) -> float:
+    """E[2 O log(O / e)] for a Poisson count of mean e below 1/2. It is concave, so an even table's is the largest.
+
+    In so sparse a table G lies far below its degrees of freedom, where a chi-square would hide any dependence.
+    """
+    higher = expected * (math.log(2.0) + expected * (math.log(3.0) / 2 + expected * math.log(4.0) / 5))
+    return 2.0 * expected * (higher * math.exp(-expected) - math.log(expected))
+
+
+@inlined
 def _trend(table: np.ndarray, first: int, last: int, width: int) -> float:
     """The covariance of row and column positions within one stratum, times its size."""
     n = row_sum = column_sum = product_sum = 0.0
@@ -58,7 +69,7 @@ def table_outcome(
     count, width = count_table(test.counter, x, y, z)
     table, strata, of_count, totals = test.counter.table, test.counter.groups[STRATUM], test.of_count, test.columns
     half_g = pearson = mean = variance = trend = 0.0
-    df = complete_rows = last = 0
+    df = complete_rows = last = used_strata = tested_rows = cells = 0
     while last < count:
         first = last
         last += 1
@@ -76,6 +87,7 @@ def table_outcome(
             totals[level] = of_count[total, INVERSE]
             column_inverses += totals[level]
         complete_rows += n
+        used_strata += n > 0
         if columns < 2 or last - first < 2:
             continue
         rows = 0
@@ -95,6 +107,8 @@ def table_outcome(
         # Empty rows and columns cost a degree of freedom each: the report's section 2.2.1.
         stratum_df = (rows - 1) * (columns - 1)
         df += stratum_df
+        tested_rows += n
+        cells += rows * columns
         half_g += stratum_g + of_count[n, N_LOG_N]
         pearson += n * (ratios - 1.0)
         mean += stratum_df * n * of_count[n - 1, INVERSE]
@@ -102,10 +116,14 @@ def table_outcome(
         if thorough:
             trend += _trend(table, first, last, width)
 
+    free = float(complete_rows - used_strata)
     if df == 0:
-        return Outcome(0.0, 0.0, 0.0, float(complete_rows), 0.0, 0.0)
+        return Outcome(0.0, 0.0, 0.0, float(complete_rows), 0.0, 0.0, free)
     g = max(2.0 * half_g, 0.0)
-    log_p = bounded_log_tail(g, float(df), floor, ceiling)
+    null_mean = float(df)
+    if test.calibrated and 2 * tested_rows < cells:
+        null_mean = min(null_mean, cells * _sparse_g_mean(tested_rows / cells))
+    log_p = bounded_log_tail(g, null_mean, floor, ceiling)
     if test.calibrated and log_p <= ceiling:
         if variance > 1e-9:
             # The multiple of a chi-square that has Pearson's mean and variance.
@@ -113,4 +131,4 @@ def table_outcome(
             log_p = max(log_p, bounded_log_tail(pearson * scale, mean * scale, max(floor, log_p), ceiling))
         else:
             log_p = 0.0
-    return Outcome(log_p, g, float(df), float(complete_rows), max(g - df, 0.0) / complete_rows, trend)
+    return Outcome(log_p, g, float(df), float(complete_rows), max(g - null_mean, 0.0) / complete_rows, trend, free)

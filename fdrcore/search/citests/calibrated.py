@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fdrcore.kernels.citests.binding import MixedTest, bind
 from fdrcore.kernels.citests.handles import Test
 from fdrcore.runtime.blas import one_blas_thread
@@ -14,13 +17,20 @@ from fdrcore.search.citests.tables import table_test_factory
 class Calibrated(PreparedTest):
     @property
     def sentence(self) -> str:
-        tables = "the larger p-value of the G test and a moment-matched Pearson test for categories"
-        linear = "a likelihood-ratio test on normal scores, with terms for curves, where a number took part"
-        return ", and ".join([tables] * bool(len(self.data.codes)) + [linear] * (not self.tables_only))
+        tables = "the larger p-value of the G test and a moment-matched Pearson test among categorical variables"
+        linear = "a likelihood-ratio test on normal scores, with terms for curves, where an ordered variable took part"
+        latent = " (conditioning on an ordinal variable both as observed and, by polychoric correlation, as latent)"
+        linear += latent * ("ordinal" in self.data.kinds and self.data.nuisance is None)
+        return ", and ".join([tables] * bool(self._in_tables.any()) + [linear] * (not self.tables_only))
 
-    @property
+    @cached_property
+    def _in_tables(self) -> NDArray[np.bool_]:
+        """A table would waste an order, and cannot hold a nuisance design fixed."""
+        return (np.array(self.data.kinds)[self.order] == "categorical") & (self.data.nuisance is None)
+
+    @cached_property
     def tables_only(self) -> bool:
-        return not len(self.data.numbers)
+        return bool(self._in_tables.all())
 
     @property
     def is_flexible(self) -> bool:
@@ -37,10 +47,10 @@ class Calibrated(PreparedTest):
 
     def factory(self) -> Callable[[], Test]:
         data = self.data
-        if not len(data.codes):
+        if self._in_tables.sum() < 2 and not self.tables_only:
             return self.new_linear_test
         new_tables = table_test_factory(self.new_counter, data.n_rows, calibrated=True)
         if self.tables_only:
             return new_tables
         new_linear = self.new_linear_test
-        return lambda: bind(MixedTest(new_tables(), new_linear(), ~data.is_numeric[self.order]))
+        return lambda: bind(MixedTest(new_tables(), new_linear(), self._in_tables))

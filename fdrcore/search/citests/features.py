@@ -12,14 +12,18 @@ from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.errors import InputError
 from fdrcore.kernels.citests import basis
 from fdrcore.kernels.citests.algebra import CHUNK
-from fdrcore.kernels.citests.basis import CODES, FULL_WIDTH, ORDER, PRESENCE, START, WIDTH, Design
+from fdrcore.kernels.citests.basis import CODES, FULL_WIDTH, ORDER, PRESENCE, START, UNSEEN_DF, WIDTH, Design
 from fdrcore.kernels.citests.binding import bind
 from fdrcore.kernels.citests.handles import Test
+from fdrcore.kernels.citests.latent import HERMITE_TERMS
 from fdrcore.kernels.citests.linear_test import LinearTest
-from fdrcore.kernels.citests.ranks import normal_scores
+from fdrcore.kernels.citests.ranks import CURVE_TERMS, normal_scores
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import BATCH_VALUES, batches, map_threads
+from fdrcore.search.citests.contrasts import MOST_CONTRASTS, level_contrasts
 from fdrcore.search.citests.nonlinearity import add_curves, find_curves
+from fdrcore.search.citests.ordinal import hermite_series
+from fdrcore.search.rows.residuals import remove_nuisance
 
 MAX_FEATURE_BYTES = 8 << 30
 MAX_STORED_FEATURES = 6000  # their cross products take 288 MB
@@ -36,6 +40,7 @@ class Features(NamedTuple):
     order: NDArray[np.int32]
     gram: NDArray[np.float64]
     curved_pairs: NDArray[np.bool_]
+    hermite: NDArray[np.float64]
 
 
 def linear_test_factory(data: Dataset, shared: Features, largest_set: int, calibrated: bool) -> Callable[[], Test]:
@@ -57,8 +62,10 @@ def linear_test_factory(data: Dataset, shared: Features, largest_set: int, calib
             shared.gram,
             squares,
             shared.curved_pairs,
-            chosen=np.arange(2 * room).reshape(2, room) % room,
-            moments=np.empty((3, room, room)),
+            shared.hermite,
+            data.row_share,
+            chosen=np.tile(np.arange(room), (4, 1)),
+            moments=np.empty((4, room, room)),
             residuals=np.empty((room + 1, CHUNK), np.float32),
         )
         return bind(parts)
@@ -74,8 +81,17 @@ def raw_features(data: Dataset, order: NDArray[np.int64]) -> Features:
     values -= np.nanmean(values, axis=1, keepdims=True)
     values /= np.maximum(np.nanmax(np.abs(values), axis=1, keepdims=True), np.finfo(float).tiny)
     np.nan_to_num(values, copy=False)
+    remove_nuisance(data, order, values, variables, presence)
     no_order, no_curves = np.empty((0, data.n_rows), np.int32), np.empty((0, 0), bool)
-    return Features(values.astype(np.float32), variables, presence, no_order, _gram(values), no_curves)
+    return Features(
+        values.astype(np.float32),
+        variables,
+        presence,
+        no_order,
+        _gram(values),
+        no_curves,
+        np.zeros((len(order), HERMITE_TERMS)),
+    )
 
 
 def scored_features(data: Dataset, order: NDArray[np.int64], threads: int | None, progress: Progress) -> Features:
@@ -83,22 +99,23 @@ def scored_features(data: Dataset, order: NDArray[np.int64], threads: int | None
     ordered = np.array([data.kinds[variable] != "categorical" for variable in order.tolist()])
     seen = {place: _levels_seen(data, order[place]) for place in np.flatnonzero(~ordered).tolist()}
     widths = np.ones(len(order), np.int64)
-    widths[~ordered] = [max(len(levels) - 1, 1) for levels in seen.values()]
+    widths[~ordered] = [min(max(len(levels) - 1, 1), MOST_CONTRASTS) for levels in seen.values()]
     if widths.sum() * data.n_rows * 4 > MAX_FEATURE_BYTES:
         raise InputError(
             f"Numbers mixed with {widths.sum():,} category levels over {data.n_rows:,} rows need more than "
             f"{MAX_FEATURE_BYTES >> 30} GB. Leave out the columns with the most levels, or use fewer rows."
         )
     variables, presence = _describe(data, order, widths)
-    features = np.empty((widths.sum(), data.n_rows), np.float32)
-    for place, levels in seen.items():
+    features = np.zeros((widths.sum(), data.n_rows), np.float32)
+    many = {place: len(levels) - 1 for place, levels in seen.items() if len(levels) - 1 > MOST_CONTRASTS}
+    for place in seen.keys() - many.keys():
         block = features[variables[place, START] :][: widths[place]]
         present = presence[variables[place, PRESENCE]]
-        block[:] = data.column(order[place]) == levels[: widths[place], None]
+        block[:] = data.column(order[place]) == seen[place][: widths[place], None]
         block -= block.sum(axis=1, keepdims=True) / max(present.sum(), 1) * present
 
     scored = np.flatnonzero(ordered)
-    # Only labels can jump at a threshold, and finding the jump needs the rows in order.
+    # Only a discrete variable can jump at a threshold, and finding the jump needs the rows in order.
     orders = np.empty((len(scored) if len(data.codes) else 0, data.n_rows), np.int32)
     variables[scored[: len(orders)], ORDER] = np.arange(len(orders))
 
@@ -113,11 +130,38 @@ def scored_features(data: Dataset, order: NDArray[np.int64], threads: int | None
     parts = batches(len(scored), BATCH_VALUES // data.n_rows)
     progress.begin("Ranking values", len(parts))
     map_threads(score, parts, threads, progress)
+    if many:
+        features = _with_contrasts(data, order, features, variables, many)
+    remove_nuisance(data, order, features, variables, presence)
     curved, curved_pairs = find_curves(features, variables, presence, scored, progress)
-    curved |= ordered & (variables[:, CODES] >= 0)
-    if curved.any():
-        features = add_curves(features, variables, presence, curved)
-    return Features(features, variables, presence, orders, _gram(features), curved_pairs)
+    terms, hermite = curved * CURVE_TERMS, np.zeros((len(order), HERMITE_TERMS))
+    # Residuals have no levels, and are continuous to the test.
+    for place in np.flatnonzero(ordered & (variables[:, CODES] >= 0)) if data.nuisance is None else ():
+        terms[place] = np.clip(variables[place, basis.CODE_LEVELS] - 2, 0, CURVE_TERMS)
+        hermite[place] = hermite_series(data.codes[variables[place, CODES]], features[variables[place, START]])
+    if terms.any():
+        features = add_curves(features, variables, presence, terms)
+        remove_nuisance(data, order, features, variables, presence)
+    return Features(features, variables, presence, orders, _gram(features), curved_pairs, hermite)
+
+
+def _with_contrasts(
+    data: Dataset,
+    order: NDArray[np.int64],
+    features: NDArray[np.float32],
+    variables: NDArray[np.int64],
+    many: dict[int, int],
+) -> NDArray[np.float32]:
+    """Fills the blocks of the variables with many levels, given with their df. Updates `variables` to match."""
+    used = ~np.repeat(np.isin(np.arange(len(order)), list(many)), variables[:, WIDTH])
+    codes, narrow = {place: data.codes[data.slots[order[place]]] for place in many}, features[used]
+    for place, df in many.items():
+        scores = level_contrasts(codes[place], narrow, [codes[other] for other in many if other != place])
+        block = slice(variables[place, START], variables[place, START] + len(scores))
+        features[block], used[block] = scores[:, codes[place]], True
+        variables[place, [WIDTH, FULL_WIDTH, UNSEEN_DF]] = len(scores), len(scores), df - len(scores)
+    variables[:, START] = np.cumsum(variables[:, WIDTH]) - variables[:, WIDTH]
+    return features[used]
 
 
 def _levels_seen(data: Dataset, variable: int) -> NDArray[np.uint8]:
@@ -130,7 +174,8 @@ def _describe(
     data: Dataset, order: NDArray[np.int64], widths: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """Design.variables and Design.presence. The last row of presence, which -1 picks, is all ones."""
-    variables = np.full((len(order), 7), -1)
+    variables = np.full((len(order), UNSEEN_DF + 1), -1)
+    variables[:, UNSEEN_DF] = 0
     variables[:, START] = np.cumsum(widths) - widths
     variables[:, WIDTH] = variables[:, FULL_WIDTH] = widths
     variables[:, CODES] = np.where(data.is_numeric[order], -1, data.slots[order])

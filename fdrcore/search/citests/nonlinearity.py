@@ -1,4 +1,4 @@
-"""Finds the numbers that other variables follow along a curve, and gives them curve terms."""
+"""Screens continuous variables for nonlinear association, and gives them curve terms."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,14 +62,16 @@ def add_curves(
     features: NDArray[np.float32],
     variables: NDArray[np.int64],
     presence: NDArray[np.float32],
-    curved: NDArray[np.bool_],
+    terms: NDArray[np.int64],
 ) -> NDArray[np.float32]:
-    """The features with curve terms after each curved variable's score. Updates `variables` to match."""
-    variables[curved, FULL_WIDTH] += CURVE_TERMS
-    shifts = np.cumsum(curved * CURVE_TERMS) - curved * CURVE_TERMS
+    """The features with so many curve terms after each variable's score. Updates `variables` to match."""
+    variables[:, FULL_WIDTH] += terms
+    shifts = np.cumsum(terms) - terms
     wider = np.empty((variables[:, FULL_WIDTH].sum(), features.shape[1]), np.float32)
     wider[np.arange(len(features)) + np.repeat(shifts, variables[:, WIDTH])] = features
     variables[:, START] += shifts
-    for start, row in variables[curved][:, [START, PRESENCE]].tolist():
-        curve_terms(wider[start], presence[row], wider[start + 1 : start + 1 + CURVE_TERMS])
+    curves = np.empty((CURVE_TERMS, features.shape[1]), np.float32)
+    for start, row, width in variables[terms > 0][:, [START, PRESENCE, FULL_WIDTH]].tolist():
+        curve_terms(wider[start], presence[row], curves)
+        wider[start + 1 : start + width] = curves[: width - 1]
     return wider

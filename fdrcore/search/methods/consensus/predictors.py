@@ -54,7 +54,7 @@ def gather_clues(problem: Problem, by_mmpc: Links) -> Suspects:
 
     queries = _queries(average, arcs, children, x + y - children, rivals)
     log_p, outcomes = ask(problem, queries, thorough=True)
-    log_p, outcomes = log_p.reshape(len(x), 2, RIVALS + 1), outcomes.reshape(len(x), 2 * (RIVALS + 1), 6)
+    log_p, outcomes = log_p.reshape(len(x), 2, RIVALS + 1), outcomes.reshape(len(x), 2 * (RIVALS + 1), 7)
     links, deciding = problem.new_links(x, y), log_p.reshape(outcomes.shape[:2]).argmax(axis=1)
     links.log_p[:] = log_p.max(axis=(1, 2))
     store_sets(links.sets, (queries[query][2] for query in deciding + np.arange(len(x)) * outcomes.shape[1]))
