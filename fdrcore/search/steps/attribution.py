@@ -21,6 +21,7 @@ from fdrcore.vocabulary import METHODS
 STILL_MATTERS = math.log(0.01)  # a source with a smaller p-value, given the derived column, keeps its link
 AS_GOOD = math.log(20)  # a column whose p-value is within this factor of an end's could be that end
 POOL = 6  # neighbours to condition on
+LARGEST_SET = 4
 ROWS_PER_STRATUM = 40
 
 
@@ -33,6 +34,7 @@ class Attribution:
         self.likely = math.log(0.5) if self.has_probabilities else 0.0
         self.log_level = math.log(problem.settings.level)
         self.scales: dict[int, dict[int, float]] = defaultdict(dict)  # of each variable's links
+        self.closest: dict[int, list[int]] = defaultdict(list)  # what depends most on each derived column
         self.tests: dict[tuple[int, int], tuple[float, Sequence[int]]] = {}  # the deciding ones of the new links
         for x, y, log_scale in zip(found.x.tolist(), found.y.tolist(), found.log_scale.tolist(), strict=True):
             if not self._is_definition(x, y):
@@ -69,7 +71,11 @@ class Attribution:
         """Lets each derived column try for a link with a variable, the clearest pairs first."""
         pairs = [(column, y) for column, y in pairs if self._may_link(column, y)]
         alone = self._log_p([(column, y, ()) for column, y in pairs])
-        for place in np.argsort(alone, kind="stable").tolist():
+        order = np.argsort(alone, kind="stable").tolist()
+        for column, y in (pairs[place] for place in order if alone[place] < self.log_level):
+            if len(self.closest[column]) < 2 * POOL:
+                self.closest[column].append(y)
+        for place in order:
             column, y = pairs[place]
             held = [source for source in self.relations.formulas[column] if source in self.scales[y]]
             if y not in self.scales[column] and (held or alone[place] < self.log_level - math.log(len(pairs))):
@@ -104,17 +110,21 @@ class Attribution:
         self.tests[column, y] = log_p if self.has_probabilities else log_scale, given
 
     def _weakest(self, column: int, y: int, context: list[int], kept: list[int]) -> tuple[float, list[int]]:
-        """The largest p-value, and its set, given what may lie between y and the column's sources."""
+        """The largest p-value, and its set. Sets grow greedily among whatever may lie between y and the column."""
         sources = self.relations.formulas[column]
-        near = {other: scale for source in sources for other, scale in self.scales[source].items() if other != y}
-        pool = [other for other in sorted(near, key=near.__getitem__)[:POOL] if other not in sources]
-        pool += self._neighbours(y)[:POOL]
-        sets = [[*base, *extra] for base in ([], context) for extra in ([], *([other] for other in pool))]
-        sets = [list(dict.fromkeys([*kept, *given])) for given in sets]
-        sets = [given for given in sets if not {column, y} & self.relations.determined_by(given)] or [kept]
-        sets = [given for given in sets if not (set(given) - set(kept)) & set(sources)] or [kept]
-        log_p = self._log_p([(column, y, given) for given in sets])
-        return float(log_p.max()), sets[int(log_p.argmax())]
+        near = {other: scale for source in sources for other, scale in self.scales[source].items()}
+        pool = [*sorted(near, key=near.__getitem__)[:POOL], *self._neighbours(y)[:POOL], *self.closest[column]]
+        pool = [other for other in dict.fromkeys(pool) if other != y and other not in sources]
+        weakest = -math.inf, kept
+        sets = [kept, [*kept, *context]]
+        for _ in range(1 + min(self.problem.max_k, LARGEST_SET)):
+            sets = [given for given in sets if not {column, y} & self.relations.determined_by(given)]
+            log_p = self._log_p([(column, y, given) for given in sets])
+            if not sets or log_p.max() <= weakest[0]:
+                break
+            weakest = float(log_p.max()), sets[int(log_p.argmax())]
+            sets = [[*given, other] for given in (weakest[1], kept) for other in pool if other not in given]
+        return weakest if weakest[0] > -math.inf else (0.0, kept)
 
     def _without_explained(self) -> NDArray[np.bool_]:
         """Which of the search's links remain. Two effects of a total may have had no set that separated them."""
