@@ -4,6 +4,8 @@ To add a field, add `Field("key", absent=...)` to its record, with the value tha
 To rename one in the code, write `Field("old_name", "new_name")`. To add a class, add a `Record`.
 """
 
+from typing import Any
+
 import numpy as np
 
 from fdrcore.data.choices import Choices, Reading
@@ -16,10 +18,45 @@ from fdrcore.fdr.result import Curve, FdrResult
 from fdrcore.networks.recipe import Recipe
 from fdrcore.networks.reference import ReferenceGraph
 from fdrcore.saved.records import Field, Record
+from fdrcore.search.effects.record import Effect
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Skeleton
 
+
+class _SkeletonRecord(Record):
+    def values(self, instance: Skeleton) -> dict[str, Any]:
+        """Its effects are worked out now, so that a later release opens these and not its own."""
+        return super().values(instance) | {"effects": instance.effects}
+
+
+def _effects_of_deciding_tests(saved: dict[str, Any]) -> tuple[Effect, ...]:
+    """Release 0.1.0 showed the p-value, strength and sign of a link's weakest test, and had no effect sizes."""
+    names, columns = (
+        saved["data"].names,
+        (saved[key].tolist() for key in ("log_p", "tests", "given", "strength", "sign")),
+    )
+    return tuple(
+        Effect(log_p=log_p, n=int(rows), given=tuple(names[z] for z in given if z >= 0), strength=strength, sign=sign)
+        for log_p, (_, _, rows), given, strength, sign in zip(*columns, strict=True)
+    )
+
+
 RECORDS = (
+    Record(
+        "effect",
+        Effect,
+        "kind",
+        "estimate",
+        "low",
+        "high",
+        "log_p",
+        "n",
+        "given",
+        "strength",
+        "sign",
+        "plain_sign",
+        "compared",
+    ),
     Record(
         "choices",
         Choices,
@@ -157,7 +194,7 @@ RECORDS = (
         Field("derived_columns", absent=None),
         Field("lmm_floor", absent=None),
     ),
-    Record(
+    _SkeletonRecord(
         "skeleton",
         Skeleton,
         "data",
@@ -167,8 +204,8 @@ RECORDS = (
         "log_scale",
         "given",
         "tests",
-        "strength",
-        "sign",
+        Field("strength", "test_strength"),
+        Field("sign", "test_sign"),
         "assumed",
         Field("derived", absent=lambda saved: np.zeros(len(saved["pairs"]), bool)),
         Field("also", absent=lambda saved: np.zeros((len(saved["pairs"]), 2, 0), np.int64)),
@@ -177,5 +214,6 @@ RECORDS = (
         "test_count",
         "seconds",
         Field("procedure", absent=()),
+        Field("effects", "saved_effects", absent=_effects_of_deciding_tests),
     ),
 )

@@ -1,7 +1,7 @@
 """What every search returns."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,13 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.errors import check_result
+from fdrcore.runtime.caching import cached_property
+from fdrcore.search.effects.record import Effect, effect_columns
 from fdrcore.search.settings import Settings
 from fdrcore.vocabulary import METHODS, Method
+
+if TYPE_CHECKING:
+    from fdrcore.search.effects.link_effects import EffectModel
 
 
 class HasSkeleton(Protocol):
@@ -40,8 +45,8 @@ class Skeleton:
     log_scale: NDArray[np.float64]  # never decreases
     given: NDArray[np.int64]  # the deciding test's conditioning set, as positions padded with -1
     tests: NDArray[np.float64]  # the deciding test's statistic, degrees of freedom and complete rows
-    strength: NDArray[np.float64]  # 0 to 1, in the deciding test; |partial correlation| for two numbers
-    sign: NDArray[np.int8]  # +1 or -1, or 0 where an end has no order
+    test_strength: NDArray[np.float64]  # 0 to 1, in the deciding test
+    test_sign: NDArray[np.int8]
     assumed: NDArray[np.bool_]  # required by prior knowledge, and not tested
     derived: NDArray[np.bool_]  # a definition: one end follows from the other, or repeats it
     also: NDArray[np.int64]  # [link, end]: the columns that the data cannot tell from that end, padded with -1
@@ -50,6 +55,7 @@ class Skeleton:
     test_count: int
     seconds: float
     procedure: tuple[str, ...] = ()  # the test and each step that ran, as sentences of a methods paragraph
+    saved_effects: tuple[Effect, ...] | None = None  # an opened analysis shows these, and works out none
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -91,18 +97,53 @@ class Skeleton:
         return x, y
 
     @property
+    def believed(self) -> int:
+        """How many links the search stands by. A method with probabilities also ranks links that it thinks unlikely."""
+        return int(np.searchsorted(self.log_scale, np.log(0.5), "right")) if self.method.probability else len(self)
+
+    @cached_property
+    def effect_model(self) -> "EffectModel":
+        from fdrcore.search.effects.link_effects import EffectModel  # it builds on the searches
+
+        links, believed = self.pairs[~self.derived], self.believed - int(self.derived.sum())
+        return EffectModel(self.data, links, believed, local=self.settings.target is not None)
+
+    @cached_property
+    def effects(self) -> tuple[Effect, ...]:
+        """Worked out when first asked for, so that studies and resampling never pay for them."""
+        if self.saved_effects is not None:
+            return self.saved_effects
+        return self.effect_model.effects(self.pairs) if len(self) else ()
+
+    @cached_property
+    def strength(self) -> NDArray[np.float64]:
+        return np.array([effect.strength for effect in self.effects], float)
+
+    @cached_property
+    def sign(self) -> NDArray[np.int8]:
+        return np.array([effect.sign for effect in self.effects], np.int8)
+
+    @property
+    def shown_log_p(self) -> NDArray[np.float64]:
+        """For people to read. The estimators need `log_p`, which bounds the p-value of the link's absence."""
+        if self.method.ranks_by_tests:
+            return self.log_p
+        return np.where(self.exempt, np.nan, [effect.log_p for effect in self.effects])
+
+    @property
     def links(self) -> pd.DataFrame:
         names = np.fromiter(self.data.names, dtype=object)
         table = pd.DataFrame(
             {
                 "x": names[self.pairs[:, 0]],
                 "y": names[self.pairs[:, 1]],
-                "p_value": np.exp(self.log_p),
-                "log10_p": self.log_p / np.log(10),
+                "p_value": np.exp(self.shown_log_p),
+                "log10_p": self.shown_log_p / np.log(10),
                 "strength": self.strength,
                 "sign": self.sign,
                 "assumed": self.assumed,
                 "derived": self.derived,
+                **effect_columns(self.effects),
             }
         )
         for column, others in zip(("x_also", "y_also"), self.also.swapaxes(0, 1), strict=True):

@@ -23,6 +23,7 @@ class Method(Term):
     steps: tuple[str, ...] = ("second_look", "hub_bound", "blind_tests", "derived_columns")
     level: str = "alpha"  # the field of Settings above which a p-value removes a link
     probability: Probability | None = None
+    ranks_by_tests: bool = True  # otherwise a link's p-value is that of its effect
     one_sided: bool = False  # an end may be unaware of a link
     replay: str = ""  # the function whose tests explain an absent link, where that is not `search`
     max_variables: int | None = None
@@ -81,6 +82,7 @@ METHODS = {
             "Averaged over many plausible networks, {pair} are linked with probability {probability}.",
         ),
         replay="search.methods.mmpc:search",
+        ranks_by_tests=False,
         max_variables=5000,
         quick=False,
     ),

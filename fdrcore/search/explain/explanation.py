@@ -10,6 +10,7 @@ from fdrcore.data.dataset import Dataset
 from fdrcore.errors import InputError
 from fdrcore.kernels.citests.independence import FORBIDDEN
 from fdrcore.runtime.progress import Progress
+from fdrcore.search.effects.record import in_words
 from fdrcore.search.explain.tracing import Trial, deciding, link_trials, trace_pairs
 from fdrcore.search.problem import Problem, position_of
 from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton
@@ -71,8 +72,7 @@ def p_text(log_p: float) -> str:
 
 
 def listed(data: Dataset, variables: Sequence[int]) -> str:
-    *others, last = (str(data.names[variable]) for variable in variables)
-    return f"{', '.join(others)} and {last}" if others else last
+    return in_words([data.names[variable] for variable in variables])
 
 
 def _figures(trial: Trial) -> str:
@@ -85,9 +85,10 @@ def _condition(data: Dataset, trial: Trial) -> str:
 
 def _link(skeleton: Skeleton, rank: int, trial: Trial) -> Explanation:
     data = skeleton.data
-    pair = listed(data, (trial.x, trial.y))
+    pair, effect = listed(data, (trial.x, trial.y)), skeleton.effects[rank]
     if skeleton.assumed[rank]:
-        return Explanation("assumed", f"{pair} are linked because you required it. The link was not tested.", None)
+        sentence = f"{pair} are linked because you required it. The link was not tested. {effect.sentence}"
+        return Explanation("assumed", sentence.strip(), None)
     if skeleton.derived[rank]:
         return Explanation("derived", f"{_definition(data, trial.x, trial.y)} This link counts in no FDR.", None)
     probability = -math.expm1(skeleton.log_scale[rank])
@@ -99,9 +100,12 @@ def _link(skeleton: Skeleton, rank: int, trial: Trial) -> Explanation:
     for columns in skeleton.ends(rank):
         if len(columns) > 1:
             opening += f" The data cannot tell which of {listed(data, columns)} has the link."
-    return Explanation(
-        "linked", f"{opening} The weakest evidence came {_condition(data, trial)}: {_figures(trial)}.", trial
-    )
+    sentences = [opening, effect.sentence]
+    if skeleton.method.ranks_by_tests or not effect.kind:
+        sentences.append(f"The weakest evidence came {_condition(data, trial)}: p = {p_text(trial.log_p)}.")
+    else:
+        sentences.append(f"That model gives p = {p_text(effect.log_p)}.")
+    return Explanation("linked", " ".join(filter(None, sentences)), trial)
 
 
 def _definition(data: Dataset, *ends: int) -> str:

@@ -83,7 +83,7 @@ def test_pair(data: Dataset, x: int, y: int, given: Sequence[int] = (), settings
 def link_trials(skeleton: Skeleton) -> list[Trial]:
     """The deciding test of each link."""
     statistic, df, rows = skeleton.tests.T
-    columns = (skeleton.log_p, statistic, df, rows.astype(int), skeleton.strength, skeleton.sign)
+    columns = (skeleton.log_p, statistic, df, rows.astype(int), skeleton.test_strength, skeleton.test_sign)
     return _zipped(skeleton.pairs, skeleton.given, ~skeleton.assumed, columns)
 
 
