@@ -26,7 +26,7 @@ class Reading:
     encoding: str | None = None
     skip_rows: int | None = None  # above the header, empty ones included
     header_rows: int | None = None  # 0 if the columns have no names
-    variables_in_rows: bool = False
+    variables_in_rows: bool | None = None
     exact_labels: bool = False  # "NA" and the like are labels, and letter case tells labels apart
 
     def __post_init__(self) -> None:

@@ -1,12 +1,14 @@
 """The record of what was decided while reading and preparing a table."""
 
 import json
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
 ATTRIBUTE = "fdrcore_notes"
+DESCRIPTIONS = "fdrcore_descriptions"
+SAMPLE_SIZE = "fdrcore_n"
 LEFT_OUT = "Left out: "
 
 
@@ -29,6 +31,20 @@ def attach_notes(table: pd.DataFrame, notes: Sequence[Note]) -> None:
 def attached_notes(table: pd.DataFrame) -> list[Note]:
     notes = (Note(*note) for note in json.loads(table.attrs.get(ATTRIBUTE, "[]")))
     return [note for note in notes if note.column is None or note.column in table.columns]
+
+
+def attach_descriptions(table: pd.DataFrame, descriptions: Mapping[str, str]) -> None:
+    """What SPSS and Stata call variable labels."""
+    if descriptions:
+        table.attrs[DESCRIPTIONS] = json.dumps(descriptions)
+
+
+def attached_descriptions(table: pd.DataFrame) -> dict[Hashable, str]:
+    return json.loads(table.attrs.get(DESCRIPTIONS, "{}"))
+
+
+def attach_sample_size(matrix: pd.DataFrame, n: int) -> None:
+    matrix.attrs[SAMPLE_SIZE] = n
 
 
 def summarise(notes: Iterable[Note], most_names: int = 50) -> list[str]:

@@ -173,9 +173,9 @@ def _variables(
         rest, (table if len(rest) == len(names) else table.iloc[:, rest]).items(), strict=True
     ):
         name = names[place]
-        as_number = choices.kinds.get(name) == "numeric" or name in choices.bins
+        kind = "numeric" if name in choices.bins else choices.kinds.get(name)
         try:
-            columns[name] = read_column(name, series, as_number, remarks[name])
+            columns[name] = read_column(name, series, kind, remarks[name])
         except LeftOut as reason:
             remarks[name] = [f"{LEFT_OUT}{reason}."]
 

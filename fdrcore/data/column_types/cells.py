@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fdrcore.data.column_types import spelling
+from fdrcore.data.column_types import missing_codes, spelling
 from fdrcore.data.column_types.spelling import MARKERS, MARKERS_AMONG_NUMBERS, is_ambiguous, tidy, to_number
 from fdrcore.data.notes import plural, quoted
+from fdrcore.limits import MAX_LEVELS
 
 FEW = 11  # distinct values, as on a scale from 0 to 10
 SAMPLE = 200
@@ -20,12 +22,17 @@ ABBREVIATIONS = ({"y": "yes", "n": "no"}, {"t": "true", "f": "false"}, {"m": "ma
 REGIONS = frozenset(("EU", "AS", "AF", "SA", "OC", "AN", "EMEA", "APAC", "LATAM"))
 _GAP_AMONG_WORDS = re.compile(r"-(9+|[1-9]{2,4})|missing|\((missing|blank)\)", re.IGNORECASE)
 _LIMIT = re.compile(r"([<>≤≥])=? ?(.+)")
+_TITRE = re.compile(r"([<>≤≥]?=? ?)1 ?: ?([1-9]\d*)")
+_LONG_INTEGER = re.compile(r"-?[0-9]{16,}")  # more digits than a float holds
+_TRAILING_ZERO = re.compile(r"-?[0-9]*[.,][0-9]+0")
+_OPEN_COUNT = re.compile(r"[<>≤≥]?=? ?(-?\d+)(?:\+| or more| ?- ?\d+)?")
 _UNIT = re.compile(r"(.*\d) ?([^\W\d_][^\d\s]{0,7}|°[CF]?)")
 
 
 class Numbers(NamedTuple):
     values: NDArray[np.float64]  # of each text; NaN for a gap
     notes: list[str]
+    spelled_twice: tuple[str, ...] = ()  # two texts of one number that may be two codes, such as 038 and 38
 
 
 class Labels(NamedTuple):
@@ -35,24 +42,34 @@ class Labels(NamedTuple):
 
 
 def as_numbers(
-    texts: pa.Array, counts: NDArray[np.intp], decimal: str = ".", *, insist: bool = False
+    texts: pa.Array, counts: NDArray[np.intp], decimal: str = ".", *, insist: bool = False, exact: bool = False
 ) -> Numbers | None:
     """None if these are labels, unless the user insists. `counts` says how often each text occurs."""
     sample = [tidy(text) for text in texts.take(np.arange(0, len(texts), len(texts) // SAMPLE + 1)).to_pylist()]
+    filled = sum(map(bool, sample))
     sample = [text for text in sample if text.lower() not in MARKERS_AMONG_NUMBERS]
-    unit = _common_unit(sample) if insist or len(sample) > FEW else ""
-    if not insist and 3 * sum(spelling.is_number(text.removesuffix(unit)) for text in sample) < max(len(sample), 1):
+    if not insist and ((exact and filled > len(sample) <= FEW) or _are_serial_numbers(sample)):
         return None
-    own_mark = spelling.decimal_mark_in(text.removesuffix(unit) for text in sample)
+    titres = len(sample) > 1 and sum(map(bool, map(_TITRE.fullmatch, sample))) >= 0.75 * len(sample)
+    unit = _common_unit(sample) if insist or len(sample) > FEW else ""
+
+    def bare(text: str) -> str:
+        return _TITRE.sub(r"\1\2", text) if titres else text.removesuffix(unit)
+
+    if not insist and 3 * sum(spelling.is_number(bare(text)) for text in sample) < max(len(sample), 1):
+        return None
+    own_mark = spelling.decimal_mark_in(map(bare, sample))
     mark = own_mark or decimal
     values = _plain_numbers(texts, mark)
-    strays, limits = {}, []
+    spelled_twice = () if insist else _spelled_twice(texts, values, counts)
+    strays, limits, words = {}, [], []
     others = np.flatnonzero(np.isnan(values))
     for place, text in zip(others.tolist(), map(tidy, texts.take(others).to_pylist()), strict=True):
         if text.lower() in MARKERS_AMONG_NUMBERS:
+            words += [text] * (text.lower() not in MARKERS)
             continue
-        limit = _LIMIT.fullmatch(text) if len(sample) > FEW else None
-        values[place] = value = to_number((limit[2] if limit else text).removesuffix(unit), mark)
+        limit = _LIMIT.fullmatch(text) if titres or len(sample) > FEW else None
+        values[place] = value = to_number(bare(limit[2] if limit else text), mark)
         if np.isnan(value):
             strays[text] = counts[place]
         elif limit:
@@ -63,17 +80,48 @@ def as_numbers(
         return None
 
     notes = [f"Read as numbers, without the unit {quoted([unit])}."] if unit else []
+    if titres:
+        notes.append("Titres were read as their dilution, so that “1:40” is 40.")
+    if words:
+        notes.append(f"{quoted(words)} counted as missing.")
     if strays:
         notes.append(
             f"{plural(stray_cells, 'cell')} with text instead of a number counted as missing: {quoted(strays)}."
         )
     if limits:
         notes.append(f"Limits such as {quoted(limits, 2)} were ranked just beyond their number.")
-    doubtful = next((text for text in sample if is_ambiguous(text) and mark not in text), None)
-    if doubtful and not own_mark:
-        reading = spelling.spell(to_number(doubtful, mark))
-        notes.append(f"{quoted([doubtful])} was read as {reading}. If that is wrong, set the decimal mark.")
-    return Numbers(values, notes)
+    ambiguous = next((text for text in sample if is_ambiguous(text) and mark not in text), None)
+    if ambiguous and not own_mark:
+        reading = spelling.spell(to_number(ambiguous, mark))
+        notes.append(f"{quoted([ambiguous])} was read as {reading}. If that is wrong, set the decimal mark.")
+    return Numbers(values, notes, spelled_twice)
+
+
+def may_be_codes(numbers: Collection[str]) -> bool:
+    """Whether converting these texts could merge some. A program pads all of a column's numbers alike, or none."""
+    if any(map(is_padded, numbers)) or any(map(_LONG_INTEGER.fullmatch, numbers)):
+        return True
+    decimals = {len(text.lstrip("-0123456789")) for text in numbers}
+    return len(decimals) > 1 and any(map(_TRAILING_ZERO.fullmatch, numbers))
+
+
+def is_padded(number: str) -> bool:
+    return number.startswith("0") and number[1:2].isdigit()
+
+
+def _are_serial_numbers(sample: list[str]) -> bool:
+    return 2 * sum(map(bool, map(_LONG_INTEGER.fullmatch, sample))) > len(sample)
+
+
+def _spelled_twice(texts: pa.Array, values: NDArray[np.float64], counts: NDArray[np.intp]) -> tuple[str, ...]:
+    """Codes repeat, and padding tells them apart. A measurement that was typed once as 1.50 does not."""
+    if len(texts) > min(MAX_LEVELS, counts.sum() / 2):
+        return ()
+    spellings: dict[float, list[str]] = {}
+    for text, value, count in zip(texts.to_pylist(), values.tolist(), counts.tolist(), strict=True):
+        if count > 1 and value == value:
+            spellings.setdefault(value, []).append(text)
+    return next((tuple(same[:2]) for same in spellings.values() if len(same) > 1 and may_be_codes(same)), ())
 
 
 def _are_numbers(counts: NDArray[np.intp], stray_texts: int, stray_cells: int) -> bool:
@@ -128,11 +176,21 @@ def _gaps_among(texts: list[str]) -> frozenset[str]:
     others = {word.lower() for word in words if not _GAP_AMONG_WORDS.fullmatch(word)}
     if len(others) > 1 and not any(map(spelling.is_number, others)):
         gaps |= {word.lower() for word in words} - others
+    gaps |= _codes_on_a_scale(words)
     # Beside EU and AS, NA is North America; beside Cl and Mg, Na is sodium.
     is_label = ("NA" in texts and len(REGIONS.intersection(words)) > 1) or (
         "Na" in texts and max(map(len, words), default=0) <= 2
     )
     return gaps - {"na"} if is_label else gaps
+
+
+def _codes_on_a_scale(labels: list[str]) -> set[str]:
+    """A label such as "3+" keeps a count from being read as numbers, but -99 or 999 beside it is still no count."""
+    steps = {label: float(match[1]) for label in labels if (match := _OPEN_COUNT.fullmatch(label))}
+    if len(steps) < len(labels) / 2 or all(map(spelling.is_number, labels)):
+        return set()
+    codes = missing_codes.codes_among(np.unique(list(steps.values())))
+    return {label for label, step in steps.items() if step in codes and abs(step) >= 9 and spelling.is_number(label)}
 
 
 def _are_alleles(texts: list[str], gaps: frozenset[str] | set[str]) -> bool:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fdrcore.data.choices import Kind
 from fdrcore.data.column_types import roles
-from fdrcore.data.column_types.cells import FEW, as_labels, as_numbers
+from fdrcore.data.column_types.cells import FEW, as_labels, as_numbers, is_padded
 from fdrcore.data.column_types.spelling import spell
 from fdrcore.data.notes import plural
 from fdrcore.errors import InputError
@@ -107,13 +107,15 @@ class NumberColumn:
 Column = NumberColumn | LabelColumn
 
 
-def read_column(name: Hashable, series: pd.Series, as_number: bool, notes: list[str]) -> Column:
-    """With `as_number`, the user has asked for numbers, whatever the column looks like."""
+def read_column(name: Hashable, series: pd.Series, kind: Kind | None, notes: list[str]) -> Column:
+    """`kind` is what the user has asked for, whatever the column looks like."""
     dtype = series.dtype
     column: Column
     if isinstance(dtype, pd.CategoricalDtype):
         labels = list(map(str, dtype.categories.tolist()))
         column = LabelColumn(labels, series.array.codes, bool(dtype.ordered), declared=True)
+    elif dtype.kind in "iu" and kind != "numeric" and _exceeds_floats(series):
+        column = _read_objects(series.astype("string"), kind, notes)
     elif dtype.kind in "iuf":
         plain = isinstance(dtype, np.dtype)
         column = NumberColumn(series.to_numpy() if plain else series.to_numpy(np.float64, na_value=np.nan))
@@ -122,15 +124,19 @@ def read_column(name: Hashable, series: pd.Series, as_number: bool, notes: list[
     elif dtype.kind == "m":
         column = NumberColumn(series.dt.total_seconds().to_numpy(np.float64, na_value=np.nan))
     else:
-        column = _read_objects(series, notes)
-    if as_number and isinstance(column, LabelColumn):
+        column = _read_objects(series, kind, notes)
+    if kind == "numeric" and isinstance(column, LabelColumn):
         column = _labels_to_numbers(name, column, notes)
     if isinstance(column, NumberColumn) and len(column.distinct) and np.isinf(column.distinct[[0, -1]]).any():
         notes.append(f"{plural(column.drop([-np.inf, np.inf]), 'infinite value')} counted as missing.")
     return column
 
 
-def _read_objects(series: pd.Series, notes: list[str]) -> Column:
+def _exceeds_floats(integers: pd.Series) -> bool:
+    return integers.dtype.itemsize == 8 and bool(np.abs(integers[:100].to_numpy(float, na_value=0)).max() >= 2**53)
+
+
+def _read_objects(series: pd.Series, kind: Kind | None, notes: list[str]) -> Column:
     try:
         places, uniques = pd.factorize(series)
     except TypeError:
@@ -141,8 +147,11 @@ def _read_objects(series: pd.Series, notes: list[str]) -> Column:
     texts, counts = list(map(str, values)), np.bincount(places + 1, minlength=len(values) + 1)[1:]
     if len(texts) > FEW and (numbers := as_numbers(pa.array(texts), counts)):
         column = NumberColumn(np.append(numbers.values, np.nan)[places])
+        are_codes = numbers.spelled_twice and (kind == "categorical" or any(map(is_padded, numbers.spelled_twice)))
         # Text is categorical, unless it can only be numbers that a stray word has kept from being converted.
-        if not column.is_whole or roles.too_many_labels(len(texts), int(counts.sum())) or numbers.notes:
+        if not are_codes and (
+            not column.is_whole or roles.too_many_labels(len(texts), int(counts.sum())) or numbers.notes
+        ):
             notes += ["Stored as text, but read as numbers.", *numbers.notes]
             return column
     if len(texts) > 20 * MAX_LEVELS:
@@ -156,7 +165,7 @@ def _read_objects(series: pd.Series, notes: list[str]) -> Column:
 def _labels_to_numbers(name: Hashable, column: LabelColumn, notes: list[str]) -> NumberColumn:
     numbers = as_numbers(pa.array(column.labels, pa.string()), column.counts, insist=True)
     assert numbers
-    values, remarks = numbers
+    values, remarks = numbers.values, numbers.notes
     if roles.are_dates(column.labels):
         values, remarks = _days(name, column.labels), ["Read as a number of days."]
     elif np.isnan(values).all():

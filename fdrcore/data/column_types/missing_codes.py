@@ -33,6 +33,11 @@ def suspected_codes(values: Values, counts: Counts) -> list[float]:
     return codes
 
 
+def codes_among(steps: Values) -> list[float]:
+    """For the steps of a scale, none of which is a chance outlier, however rare it is."""
+    return suspected_codes(steps, np.full(len(steps), REPEATS))
+
+
 def _is_low_code(low: Values, counts: Counts, rest: Values) -> bool:
     usual = [-value in USUAL_CODES for value in low.tolist()]
     if not all(usual | ((low == np.rint(low)) & (counts >= REPEATS))):

@@ -20,16 +20,16 @@ _GROUPED = {
     mark: re.compile(rf"[1-9][0-9]{{0,2}}(?:[{between} '’][0-9]{{2}})*(?:[{between} '’][0-9]{{3}})+(?:[{mark}][0-9]*)?")
     for mark, between in ((".", ","), (",", "."))
 }
-_DECORATED = re.compile(r"(\(?)([-+]?)[$€£¥₹]? ?(-?)([0-9.,](?:[0-9.,'’ eE+-]*[0-9.])?) ?[%$€£¥₹]?(-?)(\)?)")
+_DECORATED = re.compile(r"(\(?)([-+]?)[$€£¥₹]? ?(-?)([0-9.,](?:[0-9.,'’ eE+-]*[0-9.])?) ?[%$€£¥₹]?(-?)(\)?)\*{0,3}")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)? ?(?:[ap]\.?m\.?)? ?(?:z|utc|gmt|[-+]\d\d:?\d\d)?"
+_TIME = r"\d{1,2}(?::[0-5]\d){1,2}(?:[.,]\d+)? ?(?:[ap]\.?m\.?)? ?(?:z|utc|gmt|[-+]\d\d:?\d\d)?"
 _DAY = (
     r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|(?:19|20)\d\d[-/][01]\d|[01]?\d/(?:19|20)\d\d"
     rf"|(?:\w+, )?(?:\d{{1,2}}[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH}[- ]\d{{1,2}},? \d{{4}}|{_MONTH}[- ]\d{{4}})"
 )
-DATE = re.compile(rf"(?:{_DAY})(?:,?[ t]{_TIME}(?: \w+)?)?|{_TIME}", re.IGNORECASE)
+DATE = re.compile(rf"(?:{_DAY})(?:,?[ t]{_TIME}(?: \w+)?)?|(?!1:[1-9]\d$){_TIME}", re.IGNORECASE)  # 1:40 is a titre
 
 
 def tidy(text: str) -> str:

@@ -1,17 +1,17 @@
 """Splitting text into rows of cells, and joining them again."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO, TextIOWrapper
+from itertools import islice
 from typing import NamedTuple
 
+from fdrcore.data.column_types.spelling import tidy
 from fdrcore.data.io.headers import Row
 from fdrcore.errors import InputError
 
 SEPARATORS = ",;\t| "
-SNIFFED_LINES = 60
-SNIFFED_BYTES = 12_000
+SNIFFED_CHARACTERS = 16_000
 
 
 class Dialect(NamedTuple):
@@ -23,16 +23,10 @@ class Dialect(NamedTuple):
 def sniff(content: bytes, skipped: int = 0) -> Dialect:
     from clevercsv import Sniffer
 
-    lines = content[: 1 << 19].decode(errors="ignore").splitlines()[skipped:][:SNIFFED_LINES]
-    # The last of these lines are the likeliest to be below any titles. Padding would pass for empty cells.
-    sample = re.sub(" +", " ", "\n".join(line.strip(" ")[: SNIFFED_BYTES // 4] for line in lines if line.strip()))
-    if len(sample) > SNIFFED_BYTES:
-        sample = sample[-SNIFFED_BYTES:].partition("\n")[2]
-    if not (found := sample and Sniffer().sniff(sample, delimiters=SEPARATORS)):
-        return Dialect()
-    return Dialect(
-        found.delimiter or ",", "'" if found.quotechar == "'" else '"', "\\" * (found.escapechar == "\\") or None
-    )
+    lines = lines_of(content)
+    list(islice(lines, skipped))
+    found = Sniffer().sniff(lines.read(SNIFFED_CHARACTERS), delimiters=SEPARATORS)
+    return Dialect(found.delimiter or ",", found.quotechar or '"', found.escapechar or None) if found else Dialect()
 
 
 def lines_of(content: bytes) -> TextIOWrapper:
@@ -41,7 +35,7 @@ def lines_of(content: bytes) -> TextIOWrapper:
 
 def split(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
     reader = csv.reader(
-        (line.strip().replace("\t", " ") + "\n" for line in lines) if dialect.separator == " " else lines,
+        (line.strip(" \t\n").replace("\t", " ") + "\n" for line in lines) if dialect.separator == " " else lines,
         delimiter=dialect.separator,
         quotechar=dialect.quote,
         escapechar=dialect.escape,
@@ -61,9 +55,15 @@ def split_rows(text: str) -> list[Row]:
     return list(split(lines_of(content), sniff(content)))
 
 
+def filled_rows(rows: Iterable[Sequence[object]]) -> list[Row]:
+    """Tidy cells, without empty rows and the empty cells that end a row."""
+    cleaned = [[tidy(str(cell)) for cell in row] for row in rows]
+    return [row[: max(place + 1 for place, cell in enumerate(row) if cell)] for row in cleaned if any(row)]
+
+
 def joined(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
     file = BytesIO()
     with TextIOWrapper(file, encoding="utf-8", newline="") as text:
         csv.writer(text, delimiter=separator).writerows(rows)
         text.flush()
-        return file.getvalue()
+        return file.getvalue().replace(b"\r\n", b"\n").replace(b"\r", b"\n")

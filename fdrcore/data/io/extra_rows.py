@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from fdrcore.data.column_types.spelling import is_number
 from fdrcore.data.io.headers import Row, filled, strangers
 from fdrcore.data.notes import Note, plural
+
+Values = NDArray[Any] | pd.Categorical  # a column: numbers, or its texts as they were written
+Mask = NDArray[np.bool_]
 
 MOST_FOOTER_ROWS = 40
 MOST_TOTALS = 0.2  # of the rows: more often than that, "Total" is a label
@@ -42,35 +47,30 @@ def _fits_nowhere(row: Row, sample: Sequence[Row]) -> bool:
     return all(among_numbers or among_labels) and (any(among_numbers + among_labels) or filled(row) == 1)
 
 
-def without_inner_rows(values: list[pa.ChunkedArray], names: Row, notes: list[Note]) -> list[pa.ChunkedArray]:
+def without_inner_rows(values: list[Values], names: Row, notes: list[Note]) -> list[Values]:
     for found, reason in ((_repeated_headers, "that repeated the header"), (_totals, "of totals within the table")):
         if (rows := found(values, names)) is not None:
-            notes.append(Note(None, f"Skipped {plural(pc.sum(rows).as_py(), 'row')} {reason}."))
-            values = [column.filter(pc.invert(rows)) for column in values]
+            notes.append(Note(None, f"Skipped {plural(int(rows.sum()), 'row')} {reason}."))
+            values = [column[~rows] for column in values]
     return values
 
 
-def _repeated_headers(values: list[pa.ChunkedArray], names: Row) -> pa.ChunkedArray | None:
+def _repeated_headers(values: list[Values], names: Row) -> Mask | None:
     """Files that were joined end to end repeat their header. Names that are values elsewhere prove nothing."""
-    if not all(pa.types.is_dictionary(column.type) for column in values) or all(map(is_number, filter(None, names))):
+    if not all(isinstance(column, pd.Categorical) for column in values) or all(map(is_number, filter(None, names))):
         return None
-    repeats, most = True, 0
+    repeats, most = np.ones(len(values[0]), bool), 0
     for name, column in zip(names[::-1], values[::-1], strict=True):
-        matches = pc.equal(column, name)
-        repeats, most = pc.and_(matches, repeats), max(most, pc.sum(matches).as_py() * bool(name))
-        if not pc.any(repeats).as_py():
+        matches = column == name
+        repeats, most = matches & repeats, max(most, matches.sum() * bool(name))
+        if not repeats.any():
             return None
-    return repeats if pc.sum(repeats).as_py() == most else None
+    return repeats if repeats.sum() == most else None
 
 
-def _totals(values: list[pa.ChunkedArray], _: Row) -> pa.ChunkedArray | None:
-    if not pa.types.is_dictionary(values[0].type):
+def _totals(values: list[Values], _: Row) -> Mask | None:
+    first = values[0]
+    if not isinstance(first, pd.Categorical) or not len(first):
         return None
-    totals = pa.chunked_array(
-        [
-            pc.match_substring_regex(chunk.dictionary, rf"^\s*({_TOTAL})\s*$", ignore_case=True).take(chunk.indices)
-            for chunk in values[0].chunks
-        ],
-        pa.bool_(),
-    )
-    return totals if 0 < (pc.mean(totals).as_py() or 0) <= MOST_TOTALS else None
+    totals = np.asarray(first.categories.str.fullmatch(rf"\s*({_TOTAL})\s*", case=False))[first.codes]
+    return totals if 0 < totals.mean() <= MOST_TOTALS else None

@@ -3,12 +3,10 @@
 import bz2
 import gzip
 import lzma
-import re
 import zipfile
 import zlib
 from collections.abc import Callable
-from io import BytesIO
-from itertools import filterfalse, islice
+from io import BytesIO, TextIOWrapper
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -28,7 +26,7 @@ UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 # Those that Excel and text editors write. Given every encoding, a few accents are too little to choose by.
 CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "gb18030", "cp949")
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", *CODE_PAGES)
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *CODE_PAGES)
 
 
 def read_bytes(source: Source, limit: int = MAX_BYTES) -> bytes:
@@ -79,22 +77,21 @@ def _packed_bytes(source: Source, limit: int) -> bytes:
 
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and its encoding. The detector sees only cells beyond ASCII, which numbers would drown."""
-    import chardet
+    """The text, with Unix line ends, and its encoding."""
+    from chardet import detect
 
-    lines = b"".join(islice((line for line in BytesIO(content) if not line.isascii()), 500))[: 1 << 22]
-    cells = dict.fromkeys(filterfalse(bytes.isascii, re.split(rb'[\t\r\n,;"]', lines)))
-    encoding = encoding or chardet.detect(b" ".join(cells), include_encodings=ENCODINGS)["encoding"]
+    encoding = encoding or detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("The file is not text, and not in any other format that fdrcore reads. Export it as text.")
     try:
-        return content.decode(encoding).removeprefix("\ufeff").replace("\0", "").removesuffix("\x1a"), encoding
+        text = TextIOWrapper(BytesIO(content), encoding).read()
     except LookupError:
         raise InputError(f"Unknown encoding {encoding!r}. Give a name such as utf-8 or cp1252.") from None
     except UnicodeError:
         raise InputError(f"The file is not {encoding} text. Give its encoding, or save it again as UTF-8.") from None
+    return text.removeprefix("\ufeff").replace("\0", "").removesuffix("\x1a"), encoding
 
 
 def read_text(source: Source) -> str:
-    """A network, graph or knowledge file, with Unix line ends."""
-    return decode(read_bytes(source, MAX_GRAPH_BYTES))[0].replace("\r\n", "\n").replace("\r", "\n")
+    """A network, graph or knowledge file."""
+    return decode(read_bytes(source, MAX_GRAPH_BYTES))[0]

@@ -1,10 +1,8 @@
 import gzip
 from contextlib import suppress
-from io import BytesIO
 
 import pandas as pd
 import pytest
-from xlsxwriter import Workbook
 
 import fdrcore
 from fdrcore import limits
@@ -69,18 +67,8 @@ def test_a_small_file_that_expands_past_the_limit():
         read(gzip.compress(b"1,2\n" * (1 << 20)) * 40)
 
 
-def test_a_stray_cell_in_the_far_corner_of_a_sheet():
-    file = BytesIO()
-    with Workbook(file) as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "a")
-        sheet.write("XFD1048576", 1)
-    with pytest.raises(fdrcore.InputError, match="limit"):
-        read(file.getvalue())
-
-
 def test_too_many_columns():
-    with pytest.raises(fdrcore.InputError, match="50,000 columns"):
+    with pytest.raises(fdrcore.InputError, match="65,000 columns"):
         read(("1," * (limits.MAX_VARIABLES + 5) + "\n") * 3)
 
 

@@ -84,17 +84,26 @@ def test_paths_and_open_files(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("Größe", "cp1252"), ("Łódź", "cp1250"), ("возраст", "cp1251"), ("ηλικία", "cp1253"), ("はい", "cp932")],
+    ("names", "labels", "encoding"),
+    [
+        (["Età", "Città", "Reddito"], ["Forlì", "Cefalù", "Roma"], "cp1252"),
+        (["Größe", "Geschlecht"], ["männlich", "weiblich"], "cp1252"),
+        (["wiek", "płeć"], ["kobieta", "mężczyzna"], "cp1250"),
+        (["возраст", "город"], ["Москва", "Казань"], "cp1251"),
+        (["ηλικία", "φύλο"], ["άνδρας", "γυναίκα"], "cp1253"),
+        (["年齢", "回答"], ["はい", "いいえ"], "cp932"),
+        (["age", "city"], ["Zürich", "Oslo"], "utf-16-le"),
+    ],
 )
-def test_one_foreign_name_among_numbers_is_enough(name, encoding):
-    table = CLEAN[["age", "income"]].rename(columns={"age": name})
-    assert list(read(csv(table).encode(encoding))) == [name, "income"]
+def test_code_pages(names, labels, encoding):
+    table = pd.DataFrame(dict(zip(names, (CLEAN.age, (labels * ROWS)[:ROWS], CLEAN.income), strict=False)))
+    assert cells(read(csv(table, sep=";", decimal=",").encode(encoding))) == cells(table)
 
 
 def test_an_accent_far_down_a_file():
-    content = (csv(CLEAN[["age", "smoker"]]) + "30,no\n" * 200_000 + "40,peut-être\n").encode("cp1252")
-    assert read(content).smoker.iloc[-1] == "peut-être"
+    content = csv(CLEAN[["age", "smoker"]]) + "30,no\n" * 200_000 + "40,sí\n"
+    assert read(content).smoker.iloc[-1] == "sí"
+    assert read(content.replace("sí", "José").encode("cp1252")).smoker.iloc[-1] == "José"
 
 
 def test_options_overrule_every_guess():
