@@ -11,6 +11,7 @@ MAX_VARIABLES = 65_000  # the probes of a whole-genome array, or every annotated
 MAX_CELLS = 250_000_000
 MAX_LEVELS = 254  # a code is one byte
 MAX_PARAMETERS = 50_000_000  # in the tables of one network
+MAX_ARCS = 5_000_000  # in a reference graph or in prior knowledge
 MIN_ROWS = 10
 WIDE_TABLE = 1500  # variables; the dashboard asks to narrow a wider table before it draws it
 

@@ -10,9 +10,24 @@ Arc = tuple[Hashable, Hashable]
 
 @dataclass(frozen=True)
 class Knowledge:
-    """Arcs run from cause to effect. A link is ruled out only when both of its arcs are.
+    """What is known about the graph beforehand. A link is ruled out only when both of its arcs are.
 
-    No arc runs from a later tier to an earlier one, nor within a closed tier.
+    Parameters
+    ----------
+    forbidden, required : list of (cause, effect), optional
+        A required link is marked as assumed, and counts in no FDR.
+    tiers : list of lists of names, optional
+        The earliest first. No arc runs from a later tier to an earlier one.
+    closed_tiers : list of int, optional
+        The positions, from 0, of the tiers within which no arc runs.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> table = fdrcore.load_network("asia").sample(500)
+    >>> knowledge = fdrcore.Knowledge(tiers=[["asia", "smoke"], ["lung"]], required=[("smoke", "lung")])
+    >>> fdrcore.prepare(table, knowledge=knowledge).knowledge.required
+    frozenset({('smoke', 'lung')})
     """
 
     forbidden: frozenset[Arc] = frozenset()
@@ -38,6 +53,9 @@ class Knowledge:
     @property
     def names(self) -> set[Hashable]:
         return {name for group in (*self.tiers, *self.forbidden, *self.required) for name in group}
+
+    def with_arcs_of(self, other: "Knowledge") -> "Knowledge":
+        return replace(self, forbidden=self.forbidden | other.forbidden, required=self.required | other.required)
 
     def with_tier(self, tier: int, names: Iterable[Hashable], closed: bool = False) -> "Knowledge":
         """With this tier replaced, or added after the last. A tier without names is dropped."""

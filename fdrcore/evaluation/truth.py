@@ -87,6 +87,7 @@ def as_graph(truth: Any) -> Network | ReferenceGraph:
 def align(source: Network | ReferenceGraph, skeleton: Skeleton) -> Truth:
     """Match a true graph to the data of a skeleton."""
     names = list(skeleton.data.names)
+    source = source.for_columns(names) if isinstance(source, ReferenceGraph) else source
     place = {name: position for position, name in enumerate(names)}
     found = {name: place[column] for name, column in Names(names).matches(source.names).items()}
     factors = {

@@ -60,9 +60,25 @@ RANDOM_NAME = re.compile(rf"({'|'.join(RANDOM_KINDS)})-(\d{{1,9}})-(\d{{1,9}})(?
 
 
 def load_network(source: Source) -> Network:
-    """A network from the catalogue ("alarm"), a random one ("gaussian-50-100") or a file.
+    """Load a Bayesian network from the catalogue or a file, or make a random one.
 
-    A random network's name gives its kind, variables and arcs, and may end with a seed.
+    Parameters
+    ----------
+    source : str, path, bytes or open file
+        A name in the catalogue, such as "alarm". Or a random network's kind, variables, arcs and, if you like,
+        seed, as in "gaussian-50-100". Or a file in BIF, XMLBIF, Hugin NET, DSC or XDSL, which may be compressed.
+
+    Returns
+    -------
+    Network
+        With `names` and `arcs`. Its `sample(n, seed=0)` draws a DataFrame.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> network = fdrcore.load_network("alarm")
+    >>> len(network.arcs), network.sample(100).shape
+    (46, (100, 37))
     """
     if isinstance(source, str):
         name = source.lower()
@@ -87,7 +103,25 @@ def load_truth(source: Source) -> Network | ReferenceGraph:
 
 
 def load_example(name: str = "sachs") -> tuple[pd.DataFrame, ReferenceGraph]:
-    """A real table, and the graph that experts in its field accept."""
+    """Load a real table, and the graph that experts in its field accept.
+
+    Parameters
+    ----------
+    name : str, default "sachs"
+        The flow cytometry of Sachs et al. (2005).
+
+    Returns
+    -------
+    table : DataFrame
+    graph : ReferenceGraph
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> table, graph = fdrcore.load_example("sachs")
+    >>> table.shape, len(graph.links)
+    ((7466, 11), 18)
+    """
     if name not in EXAMPLES:
         raise InputError(f"Unknown example {name!r}. Choose one of: {', '.join(EXAMPLES)}.")
     folder = ASSETS / "examples"

@@ -1,6 +1,6 @@
 """A graph that the user holds to be true."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from fdrcore.data.knowledge import Arc
@@ -14,6 +14,7 @@ class ReferenceGraph:
     names: tuple[Hashable, ...]
     arcs: tuple[Arc, ...]
     undirected: tuple[Arc, ...] = ()
+    by_position: bool = False  # the names only count a table's columns, as in a matrix that has none
 
     @property
     def links(self) -> tuple[Arc, ...]:
@@ -30,3 +31,24 @@ class ReferenceGraph:
             tuple((cause, effect) for cause, effect in given if (effect, cause) not in given),
             tuple((one, other) for one, other in given if (other, one) in given and one < other),
         )
+
+    @classmethod
+    def of_labelled(cls, arcs: Iterable[tuple[str, str]], labels: Mapping[str, str]) -> "ReferenceGraph":
+        """For formats whose nodes have both an ID and a label. Labels are the names, if they tell the nodes apart."""
+        if len(set(labels.values())) < len(labels):
+            return cls.of(arcs, labels)
+        return cls.of(((labels[cause], labels[effect]) for cause, effect in arcs), labels.values())
+
+    def for_columns(self, *candidates: Sequence[Hashable]) -> "ReferenceGraph":
+        """A graph without names takes those of the first list of columns that is as long as its own."""
+        if not self.by_position:
+            return self
+        columns = next((columns for columns in candidates if len(columns) == len(self.names)), None)
+        if columns is None:
+            raise InputError(
+                f"The adjacency matrix has no names and {len(self.names):,} rows, but there are "
+                f"{len(candidates[0]):,} variables. Put their names in its first row."
+            )
+        name = dict(zip(self.names, columns, strict=True))
+        arcs, undirected = (tuple((name[x], name[y]) for x, y in links) for links in (self.arcs, self.undirected))
+        return ReferenceGraph(tuple(columns), arcs, undirected)

@@ -170,6 +170,7 @@ RECORDS = (
         "names",
         "arcs",
         "undirected",
+        Field("by_position", absent=False),
     ),
     Record(
         "settings",

@@ -1,5 +1,6 @@
 """One network in five formats. Its tables are asymmetric, so any mistake in their order shows."""
 
+import gzip
 from contextlib import suppress
 
 import numpy as np
@@ -125,3 +126,36 @@ def test_a_damaged_file_gives_a_sound_network_or_a_refusal(form):
         with suppress(fdrcore.InputError):
             for node in fdrcore.load_network(content).nodes:
                 np.testing.assert_allclose(node.probabilities.sum(axis=1), 1)
+
+
+DSC_BODY = """
+node A { name: "First"; type: discrete[2] = { "no", "yes" }; }
+node B { type : discrete [ 2 ] = { "no", "yes" }; }
+probability(A) { 0.4, 0.6; }
+probability(B | A) { (0): 0.9, 0.1; (1): 0.2, 0.8; }
+"""
+
+
+@pytest.mark.parametrize("header", ["", 'belief network "x"', 'diagnostic network "x"'])
+def test_dsc_with_any_header_or_none(header):
+    network = fdrcore.load_network((header + DSC_BODY).encode())
+    assert network.arcs == (("A", "B"),)
+    assert network.sample(5000).B.eq("yes").mean() == pytest.approx(0.4 * 0.1 + 0.6 * 0.8, abs=0.03)
+
+
+@pytest.mark.parametrize(("low", "high"), [("very low", "quite high"), ("(0,5]", "(5,10]"), ("[0,5)", "[5,Inf)")])
+def test_bif_states_as_bnlearn_writes_them(low, high):
+    text = f"""network unknown {{ }}
+        variable A {{ type discrete [ 2 ] {{ {low}, {high} }}; }}
+        variable B {{ type discrete [ 2 ] {{ {low}, {high} }}; }}
+        variable C {{ type discrete [ 2 ] {{ same other }}; }}
+        probability ( A ) {{ table 0.5, 0.5; }}
+        probability ( B ) {{ table 0.5, 0.5; }}
+        probability ( C | A, B ) {{ ({low}, {low}) 1, 0; ({high}, {high}) 1, 0; default 0, 1; }}"""
+    table = fdrcore.load_network(text.encode()).sample(50)
+    assert table.A.cat.categories.tolist() == [low, high]
+    assert (table.A == table.B).equals(table.C == "same")
+
+
+def test_a_compressed_upload_is_known_for_a_network():
+    assert Recipe.of_upload("a.gz", gzip.compress(DSC_BODY.encode())).network.arcs == (("A", "B"),)

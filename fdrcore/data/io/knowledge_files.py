@@ -1,26 +1,94 @@
-"""Prior knowledge in Tetrad's format, and its names matched to a table's."""
+"""Prior knowledge in Tetrad's format or as a list of arcs, and its names matched to a table's."""
 
 import re
 from collections.abc import Hashable, Iterable
 from fnmatch import fnmatchcase
 from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Literal
 
 from fdrcore.data.column_types.spelling import tidy
-from fdrcore.data.io.sources import Source, read_text
+from fdrcore.data.io.dialects import filled_rows, split_rows
+from fdrcore.data.io.headers import Row
+from fdrcore.data.io.sources import Source, read_bytes, read_text
+from fdrcore.data.io.workbooks import is_workbook, read_sheet
 from fdrcore.data.knowledge import Arc, Knowledge
 from fdrcore.data.names import Names
 from fdrcore.data.notes import Note, quoted
-from fdrcore.errors import InputError
+from fdrcore.errors import InputError, refusing_unknown_options
+from fdrcore.limits import MAX_ARCS, MAX_GRAPH_BYTES
 
 SECTIONS = ("addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup")
-MAX_ARCS = 5_000_000
+ARC_LISTS = {"forbidden": r"black|forbid|block|deny|\bbl\b", "required": r"white|requir|\bwl\b"}  # in a file's name
+_SECTION = re.compile(rf"^[^\w\n]*(?:knowledge|{'|'.join(SECTIONS)})[^\w\n]*$", re.IGNORECASE | re.MULTILINE)
 _TIER = re.compile(r"(\d{1,9})(\*?)(-?)")
 _WORD = re.compile(r'"((?:[^"]|"")*)"|([^\s,;]+)')
 
 
-def read_knowledge(source: Source) -> Knowledge:
-    """Tiers, and forbidden and required arcs. A name with spaces goes in double quotes."""
-    sections = _sections(read_text(source))
+@refusing_unknown_options
+def read_knowledge(source: Source, *, arcs: Literal["forbidden", "required"] | None = None) -> Knowledge:
+    """Read tiers, and forbidden and required arcs, in Tetrad's format, or a list of arcs as bnlearn takes it.
+
+    Parameters
+    ----------
+    source : path, bytes or open file
+        In Tetrad's format, a name with spaces goes in double quotes. A list has the columns "from" and "to".
+    arcs : {"forbidden", "required"}, optional
+        What a list's arcs are. By default its file's name says so, as "blacklist.csv" and "whitelist.csv" do.
+
+    Returns
+    -------
+    Knowledge
+        For `prepare`, which matches its names to the table's columns.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> fdrcore.read_knowledge(b"addtemporal\\n1 age sex\\n2 smoker").tiers
+    (('age', 'sex'), ('smoker',))
+    >>> fdrcore.read_knowledge(b"from,to\\nsmoker,age", arcs="forbidden").forbidden
+    frozenset({('smoker', 'age')})
+    """
+    if arcs not in (None, *ARC_LISTS):
+        raise InputError(f"arcs must be 'forbidden' or 'required', not {arcs!r}.")
+    content = read_bytes(source, MAX_GRAPH_BYTES)
+    text = "" if is_workbook(content) else read_text(content)
+    if _SECTION.search(text):
+        return _from_tetrad(text)
+    rows = filled_rows(split_rows(text) if text else read_sheet(content, None)[0])
+    kind = arcs or arcs_meant_by(source if isinstance(source, str | PathLike) else getattr(source, "name", ""))
+    listed = _listed_arcs(rows, needs_header=not kind)
+    if not kind:
+        raise InputError(
+            "The file lists arcs, but not whether they are forbidden or required. "
+            "Say which, or put “blacklist” or “whitelist” in its name."
+        )
+    return Knowledge(forbidden=listed) if kind == "forbidden" else Knowledge(required=listed)
+
+
+def arcs_meant_by(file_name: object) -> str | None:
+    name = Path(str(file_name)).name.lower().replace("_", " ")
+    kinds = [kind for kind, words in ARC_LISTS.items() if re.search(words, name)]
+    return kinds[0] if len(kinds) == 1 else None
+
+
+def _listed_arcs(rows: list[Row], needs_header: bool) -> frozenset[Arc]:
+    headers = ([cell.lower() for cell in row] for row in rows[:20])
+    start, header = next(((place, row) for place, row in enumerate(headers, 1) if {"from", "to"} <= {*row}), (0, []))
+    if not header and (needs_header or any(len(row) != 2 for row in rows)):
+        raise InputError(
+            "Line 1 starts neither Tetrad's format for knowledge nor a list of arcs. Put each line below "
+            "addtemporal, forbiddirect or requiredirect, or name two columns “from” and “to”."
+        )
+    cause, effect = (header.index("from"), header.index("to")) if header else (0, 1)
+    shift = int(all(len(row) == len(header) + 1 for row in rows[start:]))  # R writes no name above its row names
+    pairs = [row[shift:][cause : cause + 1] + row[shift:][effect : effect + 1] for row in rows[start:]]
+    return frozenset(_arcs([(line, list(filter(None, pair))) for line, pair in enumerate(pairs, start + 1)]))
+
+
+def _from_tetrad(text: str) -> Knowledge:
+    sections = _sections(text)
     tiers: dict[int, list[Hashable]] = {}
     closed, only_next = set(), set()
     for line, (first, *names) in sections["addtemporal"]:

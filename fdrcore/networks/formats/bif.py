@@ -17,6 +17,8 @@ _names: _name (","? _name)*
 _name: WORD | STRING
 default: "default" ":"? NUMBERS ";"
 NUMBERS: /[-+.\d](?:[-+.\deE,\s]++|\/\/[^\n]*+)*+/
+COUNT: /\d+/
+STATES: /(?=\S)(?:"[^"]*"|[^{}"])++/
 STRING: /"[^"]*"/
 WORD: /(?:[^\s,;(){}|"\/]|\/(?![\/*]))+/
 %ignore /\s+/
@@ -29,12 +31,12 @@ BIF = (
     + r"""
 start: ("network" _name* "{" _PROPERTY* "}")? (variable | probability)*
 variable: "variable" _name "{" _PROPERTY* (states | other_type) _PROPERTY* "}"
-states: "type" "discrete" "[" _COUNT "]" "{" _names "}" ";"
+states: "type" "discrete" "[" COUNT "]" "{" STATES "}" ";"
 other_type: "type" "continuous" /[^;]+/? ";"
 probability: "probability" family "{" (row | by_level | default | _PROPERTY)* "}"
-row: "(" _names ")" NUMBERS ";"
+row: GIVEN NUMBERS ";"
 by_level: "table" NUMBERS ";"
-_COUNT: /\d+/
+GIVEN: /\((?:"[^"]*"|[^;{}"])*\)(?=\s*[-+.\d])/
 _PROPERTY: /property\b("[^"]*"|[^;"])*;/
 """
 )
@@ -42,19 +44,21 @@ _PROPERTY: /property\b("[^"]*"|[^;"])*;/
 DSC = (
     SHARED
     + r"""
-start: "belief" "network" _name ("{" _PROPERTY* "}")? (variable | probability)*
+start: (("belief" | "diagnostic") "network" _name? ("{" _PROPERTY* "}")?)? (variable | probability)*
 variable: "node" _name "{" _PROPERTY* (states | other_type) _PROPERTY* "}"
-states: "type" _is "discrete" "[" _COUNT "]" "="? "{" _names ","? "}" ";"
-other_type: "type" _is "continuous" /[^;]+/? ";"
+states: "type" (":" | "=") "discrete" "[" COUNT "]" "="? "{" STATES "}" ";"
+other_type: "type" (":" | "=") "continuous" /[^;]+/? ";"
 probability: "probability" family "{" (numbered_row | by_level | default | function)* "}"
 numbered_row: "(" _names ")" (":" | "=") NUMBERS ";"
 by_level: NUMBERS ";"
-function: ("function" | "type") _is WORD ";"
-_is: ":" | "="
-_COUNT: /\d+/
+function: ("function" | "type") (":" | "=") WORD ";"
 _PROPERTY: /(?!type\b)\w+\s*[:=]("[^"]*"|[^;"])*;/
 """
 )
+
+
+_COMMENT = re.compile(r'("[^"]*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_STATE = re.compile(r'(?:"[^"]*"|[(\[][^,()\[\]]*,[^,()\[\]]*[)\]]|[^,"])+')
 
 
 def read_bif(text: str) -> Network:
@@ -74,7 +78,16 @@ def _declaration(block: Tree[Any]) -> tuple[str, list[str]]:
     [name], states = words(block), block.children[-1]
     if states.data != "states":
         raise unsupported("a continuous type", name)
-    return name, words(states)
+    count, listed = states.children
+    return name, _split_states(listed, int(count[:9]))
+
+
+def _split_states(text: str, count: int) -> list[str]:
+    """bnlearn writes states such as `very low` and `(0,5]` without quotes. Other programs leave out the commas."""
+    items = [item.strip() for item in _STATE.findall(_COMMENT.sub(lambda match: match[1] or " ", text)) if item.strip()]
+    if len(items) < count:
+        items = [word for item in items for word in re.findall(r'"[^"]*"|\S+', item)]
+    return [item.strip('"') for item in items]
 
 
 def _family(block: Tree[Any], variables: Variables) -> Family:
@@ -83,6 +96,8 @@ def _family(block: Tree[Any], variables: Variables) -> Family:
     table = variables.blank_table(child, parents)
     for entry in entries:
         *given, last = words(entry)
+        if entry.data == "row":
+            given = _split_states(given[0][1:-1], len(parents))
         if entry.data == "function":
             raise unsupported(f"a noisy-{last} table", child)
         numbers = numbers_in(re.sub("//.*", "", last), child)

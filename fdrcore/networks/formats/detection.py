@@ -1,10 +1,12 @@
 """Which network format a file is in, judged by its content."""
 
 import re
+from contextlib import suppress
 from importlib import import_module
 
-from fdrcore.data.io.sources import Source, read_text
+from fdrcore.data.io.sources import Source, read_bytes, read_text
 from fdrcore.errors import InputError
+from fdrcore.limits import MAX_GRAPH_BYTES
 from fdrcore.networks.network import Network
 
 START_BYTES = 1 << 14
@@ -12,7 +14,8 @@ _COMMENTS = r"(?:\s|//[^\n]*+|%[^\n]*+|/\*.*?\*/)*+"
 # The parsers are slow to import, so each is named here and loaded on use.
 _READERS = {
     r"<.*?<(?i:bif|smile)[\s>]|<(?i:bif|smile)[\s>]": ("xml", "read_xml"),
-    r"belief\s+network\b": ("bif", "read_dsc"),
+    r"(?:belief|diagnostic)\s+network\b": ("bif", "read_dsc"),
+    r"node\s[^{}]*\{[^{}]*?\btype\s*[:=]\s*discrete": ("bif", "read_dsc"),
     r"(?:network|variable)\b[^{},;\t]{0,200}\{": ("bif", "read_bif"),
     rf"(?:net|(?:\w+ +)?(?:node|class)\s+[^\s{{}}]+){_COMMENTS}\{{": ("hugin", "read_hugin"),
 }
@@ -26,6 +29,9 @@ def _reader_of(text: str) -> tuple[str, str] | None:
 
 
 def is_network(content: bytes) -> bool:
+    if len(content) <= MAX_GRAPH_BYTES:
+        with suppress(InputError):
+            content = read_bytes(content, MAX_GRAPH_BYTES)
     # Keywords are ASCII in every encoding, once the zero bytes of UTF-16 are gone.
     return _reader_of(content[:START_BYTES].replace(b"\0", b"").decode("ascii", "ignore")) is not None
 

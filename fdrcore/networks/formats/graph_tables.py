@@ -1,9 +1,12 @@
-"""Reference graphs as tables: edge lists and adjacency matrices."""
+"""Reference graphs as tables: edge lists, Cytoscape's SIF and adjacency matrices."""
 
 import math
 import re
+from dataclasses import replace
 
-from fdrcore.data.column_types.spelling import is_marker, is_number, tidy, to_number
+import numpy as np
+
+from fdrcore.data.column_types.spelling import is_marker, is_number, to_number
 from fdrcore.data.io.headers import Row
 from fdrcore.data.names import Names
 from fdrcore.errors import InputError
@@ -14,45 +17,103 @@ _CAUSES = ("from", "source", "cause", "parent", "tail", "start", "regulator", "s
 _EFFECTS = ("to", "target", "effect", "child", "head", "end", "dst")
 _ENDS = re.compile(r"x|y|(node|var|variable|vertex|gene)[ _]?[12ab]")
 _WEIGHTS = {"false": 0.0, "no": 0.0, "-": 0.0, "true": 1.0, "yes": 1.0, "x": 1.0}
+_FLAGS = frozenset(("0", "1", "0.0", "1.0", "false", "true", "no", "yes"))
+_WEIGHT_HEADER = re.compile(r"weight|strength|value|coef\w*|beta")
+_NO_FLAG_HEADER = re.compile(r"lag|delay|sign|id|[pq](.?val\w*)?|fdr|(un|is.?)?directed|assumed|derived|type")
+_RELATION = re.compile(r"p[pdrm]|rc|cr|gl|mp|[-+]|(activat|inhibit|interact|regulat|bind|control|repress|cause)[\w -]*")
 
 
-def graph_in_rows(cells: list[Row]) -> ReferenceGraph:
-    rows = [[tidy(cell) for cell in row] for row in cells if any(map(str.strip, row))]
+def graph_in_rows(rows: list[Row]) -> ReferenceGraph:
+    """`rows` are filled: none is empty, and none ends with an empty cell."""
     first = next((place for place, row in enumerate(rows) if sum(map(bool, row)) > 1), len(rows))  # below any title
     rows = rows[first:]
     if not rows or (len(rows) == 1 and not rows[0][0]):
         return ReferenceGraph.of(())
-    width = max(place + 1 for row in rows for place, cell in enumerate(row) if cell)
-    rows = [row[:width] for row in rows]
+    width = max(map(len, rows))
     header = [cell.lower() for cell in rows[0]]
-    named = [next((header.index(word) for word in words if word in header), None) for words in (_CAUSES, _EFFECTS)]
-    if _is_matrix(rows, None not in named):
+    cause, effect = (next((header.index(word) for word in end if word in header), None) for end in (_CAUSES, _EFFECTS))
+    if _is_bare_matrix(rows):
+        numbers = [str(number) for number in range(1, width + 1)]
+        return replace(_from_matrix([numbers, *rows], width), by_position=True)
+    if _is_matrix(rows, None not in (cause, effect)):
         return _from_matrix(rows, width)
-    if named[0] is not None and named[1] is not None:
-        return ReferenceGraph.of(_pairs(rows[1:], named[0], named[1]))
+    if cause is not None and effect is not None:
+        return ReferenceGraph.of(_arcs(rows[1:], header, cause, effect))
     first = int(len(header) > 2 and not header[0])  # row numbers
     # "x, y" is a header unless those are variables, which would then appear again.
     if all(map(_ENDS.fullmatch, header[first : first + 2])) and not any(
         cell in row for row in rows[1:] for cell in rows[0][first : first + 2]
     ):
-        return ReferenceGraph.of(_pairs(rows[1:], first, first + 1) + _pairs(rows[1:], first + 1, first))
-    pairs = _pairs(rows, first, first + 1)
-    if width > first + MOST_UNNAMED_COLUMNS or 2 * len(set(pairs)) < len(pairs):
+        arcs = _arcs(rows[1:], header, first, first + 1)
+        return ReferenceGraph.of(arcs + [(effect, cause) for cause, effect in arcs])
+    if _is_sif(rows):
+        return _from_sif(rows)
+    pairs = {tuple(row[first : first + 2]) for row in rows}
+    measured = 2 * sum(to_number(pair[-1]) % 1 > 0 for pair in pairs if pair) > len(pairs)
+    if width > first + MOST_UNNAMED_COLUMNS or 2 * len(pairs) < len(rows) or measured:
         raise InputError("This looks like a table of data. If it lists links, name its columns “from” and “to”.")
-    return ReferenceGraph.of(pairs)
+    return ReferenceGraph.of(_arcs(rows, [""] * (first + 2) + ["weight"], first, first + 1))
 
 
-def _pairs(rows: list[Row], cause: int, effect: int) -> list[tuple[str, str]]:
+def _arcs(rows: list[Row], header: Row, cause: int, effect: int) -> list[tuple[str, str]]:
+    """Without the rows whose weight or flag is 0. An undirected link gives both of its arcs."""
     for row in rows:
         if len(row) <= max(cause, effect) or not (row[cause] and row[effect]):
             raise InputError(
                 f"The row {', '.join(row)[:80]!r} does not name both ends of a link. Correct or remove it."
             )
-    return [(row[cause], row[effect]) for row in rows]
+    others = {
+        name: [row[place].lower() if place < len(row) else "" for row in rows]
+        for place, name in enumerate(header)
+        if place not in (cause, effect) and name
+    }
+    flags = [name for name in others if _FLAGS.issuperset(others[name]) and not _NO_FLAG_HEADER.fullmatch(name)]
+    weight = next(filter(_WEIGHT_HEADER.fullmatch, others), flags[0] if len(others) == len(flags) == 1 else None)
+    arcs = []
+    for place, row in enumerate(rows):
+        cells = {name: column[place] for name, column in others.items()}
+        if weight and cells[weight] not in ("", "-") and _weight(cells[weight]) == 0:
+            continue
+        arcs.append((row[cause], row[effect]))
+        if not {"undirected", "mutual"}.isdisjoint(cells.values()) or cells.get("directed") in ("0", "false", "no"):
+            arcs.append((row[effect], row[cause]))
+    return arcs
+
+
+def _is_sif(rows: list[Row]) -> bool:
+    """In SIF the relation stands between the ends. In an edge list it follows them."""
+    links = [row for row in rows if len(row) > 1]
+    if min(map(len, links)) < 3:
+        return False
+    firsts, seconds, rest = ({cell.lower() for row in links for cell in row[part]} for part in np.s_[:1, 1:2, 2:])
+    if seconds & (firsts | rest) or any(map(is_number, seconds)):
+        return False
+    if all(map(_RELATION.fullmatch, seconds)) or firsts & rest:
+        return True
+    follows = all(_RELATION.fullmatch(cell) or not math.isnan(_weight(cell)) for cell in rest)
+    if len(seconds) < len(rest) and not follows:
+        raise InputError("It is unclear which two columns hold the ends of the links. Name them “from” and “to”.")
+    return False
+
+
+def _from_sif(rows: list[Row]) -> ReferenceGraph:
+    """A row is a node, a relation and any number of targets. Two proteins that bind (pp) have no direction."""
+    arcs = [(row[0], target) for row in rows for target in row[2:] if target]
+    arcs += [(target, row[0]) for row in rows for target in row[2:] if target and row[1].lower() == "pp"]
+    return ReferenceGraph.of(arcs, (row[0] for row in rows))
 
 
 def _weight(text: str) -> float:
     return 0.0 if is_marker(text) else _WEIGHTS.get(text.lower(), to_number(text))
+
+
+def _is_bare_matrix(rows: list[Row]) -> bool:
+    """Square and all numbers, with no names above or beside it."""
+    if any(len(row) != len(rows) or not all(map(is_number, row[:20])) for row in rows):
+        return False
+    if len(rows) > MOST_UNNAMED_COLUMNS:
+        return len(set(rows[0])) < len(rows) or _weight(rows[0][0]) == 0
+    return all(_weight(row[place]) == 0 for place, row in enumerate(rows))  # or three links with their weights
 
 
 def _is_matrix(rows: list[Row], names_its_ends: bool) -> bool:

@@ -1,9 +1,9 @@
-"""Reference graphs as text: arrows, Tetrad's graphs, DOT, GraphML and bnlearn's model strings."""
+"""Which form a reference graph has, and the simple ones: arrows, Tetrad's, GraphML and bnlearn's model strings."""
 
 import re
 
 from fdrcore.data.column_types.spelling import tidy
-from fdrcore.data.io.dialects import split_rows
+from fdrcore.data.io.dialects import filled_rows, split_rows
 from fdrcore.data.io.sources import Source, read_bytes, read_text
 from fdrcore.data.io.workbooks import is_workbook, read_sheet
 from fdrcore.errors import InputError
@@ -15,25 +15,48 @@ MAX_LINE = 2000
 # Tetrad ends an edge with -, > or o. Only a plain arrow gives a direction.
 _MARK = re.compile(r"(?<=\s)[-<o][-=][->o](?=\s)|<-+>|-+>|<-+|--+|[→←↔—]")
 _FORWARD, _BACKWARD = re.compile("-+>|→"), re.compile("<-+|←")
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
-_DOT_TOKEN = re.compile(rf"{_QUOTED}|\[(?:{_QUOTED}|[^][\"])*+\]|<->|->|<-|--|[\w.]+|[{{}}]")
+_DOT = re.compile(
+    r'(?is)(?:\s|//[^\n]*+|#[^\n]*+|```[^\n]*+|/\*.*?\*/)*+((strict\s+)?((di)?graph|p?dag|[mp]ag)\b\s*("[^"]*"|\w*)\s*\{)'
+)
 _FAMILY = re.compile(r"\[([^][|]+)(?:\|([^][]+))?\]")
 
 
 def read_graph(source: Source) -> ReferenceGraph:
-    """An edge list or adjacency matrix, lines such as A -> B, or a file of Tetrad's, Graphviz's or in GraphML."""
+    """Read a graph that you hold to be true, to score a result against.
+
+    Parameters
+    ----------
+    source : path, bytes or open file
+        An edge list or adjacency matrix, as text or a workbook; lines such as ``A -> B``; bnlearn's model string;
+        or a file of Tetrad's, or in DOT, DAGitty, GraphML or SIF. The content decides.
+
+    Returns
+    -------
+    ReferenceGraph
+        With `names`, `arcs` from cause to effect, and `undirected` links.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> graph = fdrcore.read_graph(b"smoking -> cancer\\nage -- weight")
+    >>> graph.arcs, graph.undirected
+    ((('smoking', 'cancer'),), (('age', 'weight'),))
+    """
     content = read_bytes(source, MAX_GRAPH_BYTES)
     if is_workbook(content):
-        return graph_in_rows([list(map(str, row)) for row in read_sheet(content, None)[0]])
-    uncommented = [line for line in read_text(content).split("\n") if not line.lstrip().startswith(("#", "//", "```"))]
+        return graph_in_rows(filled_rows(read_sheet(content, None)[0]))
+    whole = read_text(content)
+    if opening := _DOT.match(whole):
+        from fdrcore.networks.formats.dot import read_dot
+
+        return read_dot("\n" * whole.count("\n", 0, opening.start(1)) + whole[opening.start(1) :].rstrip("` \n"))
+    uncommented = [line for line in whole.split("\n") if not line.lstrip().startswith(("#", "//", "```"))]
     lines = list(filter(None, map(tidy, uncommented)))
     text = "\n".join(lines)
     if "Graph Edges:" in lines or "Graph Nodes:" in lines:
         return _from_tetrad(lines)
     if text.startswith("<") and "<graphml" in text:
         return _from_graphml(text)
-    if re.match(r"(?i:(strict )?(di)?graph|p?dag)\b[^\n,{]*\s?\{", text):
-        return _from_dot(text)
     if text.startswith("[") and not _FAMILY.sub("", bare := text.replace("\n", "")).strip():
         families = _FAMILY.findall(bare)
         arcs = [(parent, child) for child, parents in families for parent in parents.split(":") if parent]
@@ -42,7 +65,7 @@ def read_graph(source: Source) -> ReferenceGraph:
         raise InputError("This is not a graph. Give an edge list, an adjacency matrix, or a graph from Tetrad.")
     if 2 * sum(bool(_MARK.search(line[:MAX_LINE])) for line in lines) > len(lines):
         return ReferenceGraph.of(arc for line in lines for arc in _arcs_in(line))
-    return graph_in_rows(split_rows("\n".join(uncommented)))
+    return graph_in_rows(filled_rows(split_rows("\n".join(uncommented))))
 
 
 def _arcs_of(one: str, mark: str, other: str) -> list[tuple[str, str]]:
@@ -65,22 +88,9 @@ def _from_tetrad(lines: list[str]) -> ReferenceGraph:
             section = line
         elif section == "Graph Nodes:":
             names += [name.strip(' ()"') for name in line.split(";" if ";" in line else ",")]
-        elif section == "Graph Edges:":
+        elif section == "Graph Edges:" and " ... " not in line:  # three dots stand for no edge
             arcs += _arcs_in(re.sub(r"( (dd|nl|pd|pl)){1,4}$", "", line.partition(" [")[0].rstrip()))
     return ReferenceGraph.of(arcs, filter(None, names))
-
-
-def _from_dot(text: str) -> ReferenceGraph:
-    tokens, arcs = _DOT_TOKEN.findall(text), []
-    for one, mark, other in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if _MARK.fullmatch(mark):
-            if {one[0], other[0]} & set("{}["):
-                raise InputError("The graph links a group in braces. Write each of its links as A -> B.")
-            one, other = (re.sub(r"\\(.)", r"\1", name[1:-1]) if name[0] == '"' else name for name in (one, other))
-            arcs += _arcs_of(one, mark, other)
-    if tokens[-1] != "}":
-        raise InputError("The graph does not end with }. Check that the file is complete.")
-    return ReferenceGraph.of(arcs)
 
 
 def _from_graphml(text: str) -> ReferenceGraph:
@@ -94,4 +104,4 @@ def _from_graphml(text: str) -> ReferenceGraph:
     except (nx.NetworkXError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"This is not valid GraphML ({error}). Export it again.") from None
     names = {node: str(own.get("name", own.get("label", node))) for node, own in graph.nodes(data=True)}
-    return ReferenceGraph.of(((names[one], names[other]) for one, other in graph.edges()), names.values())
+    return ReferenceGraph.of_labelled(graph.edges(), names)

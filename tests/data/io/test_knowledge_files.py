@@ -28,6 +28,20 @@ def test_groups_and_tiers_that_may_cause_only_the_next():
     assert (knowledge.forbidden, knowledge.required) == ({("a", "c")}, {("a", "d"), ("b", "d")})
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["from,to\na,b\nb,c d", '"","to","from"\n"1","b","a"\n"2","c d","b"', '"from" "to"\n"1" "a" "b"\n"2" "b" "c d"'],
+)
+def test_a_list_of_arcs_is_what_its_name_or_the_user_says(tmp_path, text):
+    arcs = [("a", "b"), ("b", "c d")]
+    for name, expected in (("blacklist.csv", Knowledge(forbidden=arcs)), ("my_wl.csv", Knowledge(required=arcs))):
+        (tmp_path / name).write_text(text)
+        assert fdrcore.read_knowledge(tmp_path / name) == expected
+    assert fdrcore.read_knowledge(tmp_path / "blacklist.csv", arcs="required") == Knowledge(required=arcs)
+    with pytest.raises(fdrcore.InputError, match="forbidden or required"):
+        fdrcore.read_knowledge(text.encode())
+
+
 def test_what_is_written_reads_back():
     knowledge = Knowledge([('say "hi"', "a,b")], [("//x", "two words")], [["é"], ["1", "x;y"]], [1])
     assert fdrcore.read_knowledge(write_knowledge(knowledge).encode()) == knowledge
