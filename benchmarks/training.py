@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtr, softmax
 
 from fdrcore import load_network
-from fdrcore.fdr.surrogate.hill_climbing import ancestors
+from fdrcore.networks.ancestry import ancestors
 from fdrcore.networks.network import Network
 from fdrcore.networks.nodes import Table
 

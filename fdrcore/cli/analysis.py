@@ -16,6 +16,7 @@ from fdrcore.data.io.sources import read_bytes
 from fdrcore.data.knowledge import Knowledge
 from fdrcore.data.names import Names
 from fdrcore.data.narrowing import most_variable
+from fdrcore.data.notes import summarise
 from fdrcore.fdr.estimation import choose_estimator, estimate_fdr
 from fdrcore.fdr.result import FdrResult
 from fdrcore.networks.recipe import Recipe
@@ -51,8 +52,8 @@ def recipe_from(options: Namespace) -> Recipe:
 
 def analyse(options: Namespace, recipe: Recipe) -> FdrResult:
     data = recipe.data
-    for note in data.notes:
-        say(note)
+    for line in summarise(data.notes):
+        say(line)
     settings = settings_from(options, target=variable_named(options.target, data) if "target" in options else None)
     estimator = choose_estimator(settings.method, getattr(options, "estimator", "by" if "report" in options else None))
     with watched() as progress:

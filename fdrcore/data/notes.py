@@ -11,6 +11,18 @@ DESCRIPTIONS = "fdrcore_descriptions"
 SAMPLE_SIZE = "fdrcore_n"
 LEFT_OUT = "Left out: "
 
+# How the notes begin that only record a reading which anyone would expect.
+ROUTINE = (
+    "Its few numbers were read as an ordered scale",
+    "Its header is blank",
+    "Numbers were read with a decimal comma",
+    "Renamed: ",
+    "Stored as text",
+    "The first column holds the names of the rows",
+    "The header takes",
+    "Values are missing in",
+)
+
 
 class Note(NamedTuple):
     """One decision. `column` is None when it concerns the whole table."""
@@ -48,11 +60,19 @@ def attach_sample_size(matrix: pd.DataFrame, n: int) -> None:
 
 
 def summarise(notes: Iterable[Note], most_names: int = 50) -> list[str]:
-    """One line for each distinct decision, led by the columns that it applies to."""
+    """One line for each distinct decision, led by the columns that it applies to.
+
+    What changes the result comes first: decisions about the whole table, then columns that were left out, then
+    other changes. Routine ones come last.
+    """
     columns: dict[str, list[Hashable]] = {}
-    for column, text in notes:
+    for column, text in sorted(dict.fromkeys(notes), key=_rank):
         columns.setdefault(text, []).extend([] if column is None else [column])
     return [f"{listing(names, most_names)}: {text}" if names else text for text, names in columns.items()]
+
+
+def _rank(note: Note) -> tuple[bool, bool, bool]:
+    return note.text.startswith(ROUTINE), note.column is not None, not note.text.startswith(LEFT_OUT)
 
 
 def listing(items: Sequence[object], most: int = 4) -> str:

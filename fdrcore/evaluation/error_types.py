@@ -73,7 +73,29 @@ class ErrorTypes:
 
 
 def classify_errors(evaluation: Evaluation, progress: Progress | None = None) -> ErrorTypes:
-    """Replay the search to see which tests each pair was given, and judge them by the true graph."""
+    """Replay the search to see which tests each pair was given, and judge them by the true graph.
+
+    Parameters
+    ----------
+    evaluation : Evaluation
+        The result of `evaluate` or `relax`.
+    progress : Progress, optional
+        To watch or cancel the replay from another thread.
+
+    Returns
+    -------
+    ErrorTypes
+        At a threshold, `counts` gives the number of errors of each type, and `at` lists them with the test to blame.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> network = fdrcore.load_network("child")
+    >>> evaluation = fdrcore.evaluate(fdrcore.estimate_fdr(fdrcore.learn(network.dataset(500), test="g")), network)
+    >>> errors, outcome = fdrcore.classify_errors(evaluation).at(q=0.05), evaluation.at(q=0.05)
+    >>> list(errors.columns), len(errors) == outcome.false + outcome.missed
+    (['x', 'y', 'type', 'given', 'p_value'], True)
+    """
     check_result(evaluation, Evaluation, "classify_errors", "evaluate")
     progress = progress or Progress()
     skeleton, truth = evaluation.result.skeleton, evaluation.truth

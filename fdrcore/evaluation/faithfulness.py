@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.fdr.surrogate.hill_climbing import ancestors
+from fdrcore.networks.ancestry import ancestors
 from fdrcore.networks.network import Network
 from fdrcore.networks.nodes import Linear, Node, Table
 from fdrcore.search.explain.tracing import test_pair

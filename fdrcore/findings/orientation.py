@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.errors import check_result
+from fdrcore.networks.ancestry import ancestors
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.links import rounded
 from fdrcore.search.methods.lmm import candidates
@@ -42,16 +43,9 @@ class PartialDag:
     def is_open(self, x: int, y: int) -> bool:
         return (x, y) in self.links and x not in self.parents[y] and y not in self.parents[x]
 
-    def ancestors(self, variable: int) -> set[int]:
-        found: set[int] = set()
-        layer = {variable}
-        while layer := {parent for child in layer for parent in self.parents[child]} - found:
-            found |= layer
-        return found
-
     def point(self, causes: tuple[int, ...], effect: int) -> bool:
         """Adds all of these arrows or, where one would oppose an arrow or a path, none."""
-        free = not any(effect in self.ancestors(cause) for cause in causes)
+        free = effect not in ancestors(self.parents, causes)
         if free:
             self.parents[effect].update(causes)
         return free

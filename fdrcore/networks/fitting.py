@@ -6,6 +6,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.data import scores
 from fdrcore.data.dataset import Dataset
 from fdrcore.errors import InputError
 from fdrcore.limits import MAX_PARAMETERS
@@ -27,7 +28,7 @@ def fit_network(data: Dataset, parents: Sequence[Sequence[int]], *, normal_score
     present = [data.present(variable) for variable in variables]
     if normal_scores:
         for variable in np.flatnonzero(data.is_numeric):
-            columns[variable] = _normal_scores(columns[variable], present[variable])
+            columns[variable] = scores.normal_scores(columns[variable])
 
     def fit(child: int) -> Node:
         family = [*parents[child], child]
@@ -45,15 +46,6 @@ def fit_network(data: Dataset, parents: Sequence[Sequence[int]], *, normal_score
 
     missing = tuple(1 - float(rows.mean()) for rows in present)
     return Network(data.names, tuple(map(tuple, parents)), tuple(map(fit, variables)), missing)
-
-
-def _normal_scores(values: Column, present: NDArray[np.bool_]) -> Column:
-    from scipy.special import ndtri
-
-    _, places, counts = np.unique(values[present], return_inverse=True, return_counts=True)
-    scores = np.full(len(values), np.nan)
-    scores[present] = ndtri((np.cumsum(counts) - (counts - 1) / 2) / (len(places) + 1))[places]
-    return scores
 
 
 def _cuts(given: Sequence[Column], levels: Sequence[int], rows: int) -> Cuts:

@@ -16,6 +16,7 @@ UNSHARED = (0.001, 0.012)  # the bounds of 1 - rho^2: always a copy below the fi
 COMPARISONS = (64, 2048)  # pairs of rows in the screen, for the widest tables and for narrow ones
 SCREEN_WORK = 1e9
 LEAST_COSINE = 0.75  # a near-copy has 0.93, or 0.83 with a fifth of its rows missing
+MOST_DRIFT = 0.5  # autocorrelation of their difference: with more, they are two series that share a trend
 BLOCK = 1024
 
 
@@ -86,7 +87,11 @@ def _compare_scores(first: NDArray[np.float64], second: NDArray[np.float64]) -> 
     untied = len(first) - max(np.unique(values, return_counts=True)[1].max() for values in (first, second))
     if untied < 3:
         return 1.0, 0.0
-    unshared = max(1 - float(np.corrcoef(first, second)[0, 1]) ** 2, UNSHARED[0] / 2)
+    correlation = float(np.corrcoef(first, second)[0, 1])
+    differences = first / first.std() - np.sign(correlation) * second / second.std()
+    if np.diff(differences).var() < 2 * (1 - MOST_DRIFT) * differences.var():
+        return 1.0, 0.0
+    unshared = max(1 - correlation**2, UNSHARED[0] / 2)
     return unshared, -(untied - 2) / 2 * np.log(unshared)
 
 

@@ -8,11 +8,11 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.networks.ancestry import Parents, ancestors
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.knowledge import allowed_arcs
 from fdrcore.search.skeleton import Skeleton
 
-Parents = tuple[tuple[int, ...], ...]
 Arc = tuple[int, int]  # parent, child
 Move = frozenset[int]  # the arcs to switch: one to add or delete it, both of a link to reverse it
 
@@ -128,14 +128,3 @@ class _Graph:
     def _closes_cycle(self, parent: int, child: int) -> bool:
         """Whether the child is an ancestor of the parent, other than by the one arc that would be reversed."""
         return child in ancestors(self.parents, [other for other in self.parents[parent] if other != child])
-
-
-def ancestors(parents: Sequence[Sequence[int]], variables: Sequence[int]) -> set[int]:
-    """The variables and all their ancestors."""
-    found, waiting = set(variables), list(variables)
-    while waiting:
-        for parent in parents[waiting.pop()]:
-            if parent not in found:
-                found.add(parent)
-                waiting.append(parent)
-    return found

@@ -5,13 +5,12 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.fdr.surrogate.hill_climbing import Parents
+from fdrcore.data.scores import normal_scores
 from fdrcore.kernels.citests.basis import PRESENCE
+from fdrcore.networks.ancestry import Parents
 from fdrcore.search.citests.features import Features
 from fdrcore.search.problem import Problem
 
@@ -23,8 +22,7 @@ def as_graph(parents: Parents) -> nx.DiGraph:
 
 
 def with_normal_scores(data: Dataset) -> Dataset:
-    ranks = pd.DataFrame(data.numbers.T).rank()
-    return replace(data, numbers=ndtri((ranks / (ranks.count() + 1)).to_numpy(float).T).copy(order="C"))
+    return replace(data, numbers=np.array(list(map(normal_scores, data.numbers))).reshape(data.numbers.shape))
 
 
 class Shuffler:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from fdrcore.fdr.result import Curve
-from fdrcore.fdr.surrogate.hill_climbing import Parents, fit_dag
+from fdrcore.fdr.surrogate.hill_climbing import fit_dag
+from fdrcore.networks.ancestry import Parents
 from fdrcore.networks.fitting import fit_network
 from fdrcore.networks.network import Network
 from fdrcore.runtime.progress import Progress

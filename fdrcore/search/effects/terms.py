@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from fdrcore.data.dataset import MISSING, Dataset
+from fdrcore.data.scores import level_scores
 
 CHUNK_VALUES = 1 << 20
 SHARED_WIDTH = 400  # up to this many terms, one pass over the rows serves every link between complete variables
@@ -34,11 +34,6 @@ class Coding(NamedTuple):
         return powers(self.values[rows].astype(float), self.width)
 
 
-def scores_of_counts(counts: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Van der Waerden's score of each of the sorted values that occur this often. Ties share their mean rank."""
-    return ndtri((np.cumsum(counts) - (counts - 1) / 2) / (counts.sum() + 1))
-
-
 def powers(scores: NDArray[np.float64], degree: int) -> NDArray[np.float64]:
     """Higher powers are of a bounded score, so that a few extreme rows cannot make a curve."""
     if degree == 1:
@@ -54,14 +49,14 @@ def code(data: Dataset, variable: int) -> Coding:
         present = data.present(variable) if data.incomplete[variable] else slice(None)
         distinct, places, counts = np.unique(values[present], return_inverse=True, return_counts=True)
         scores = np.zeros(data.n_rows, np.float32)
-        scores[present] = scores_of_counts(counts)[places]
+        scores[present] = level_scores(counts)[places]
         compared = tuple(f"{value:g}" for value in distinct) if len(distinct) == 2 else ()
         return Coding(scores, None, int(np.clip(len(distinct) - 1, 1, CURVE_DEGREE)), 1, True, compared)
     counts = np.bincount(values, minlength=MISSING + 1)[:MISSING]
     seen = np.flatnonzero(counts)
     signed = data.kinds[variable] != "categorical" or len(seen) <= 2
     if signed:
-        columns = powers(scores_of_counts(counts[seen]), int(np.clip(len(seen) - 1, 1, CURVE_DEGREE)))
+        columns = powers(level_scores(counts[seen]), int(np.clip(len(seen) - 1, 1, CURVE_DEGREE)))
     else:
         columns = np.delete(np.eye(len(seen)), counts[seen].argmax(), axis=0)
     table = np.zeros((len(columns), MISSING + 1))

@@ -49,6 +49,14 @@ def test_a_column_that_the_rows_can_tell_from_its_source_is_no_twin(rows, sd):
     assert relations(chain(rows).assign(extra=lambda table: table.b + noise(table, sd))) == ({}, set())
 
 
+def test_series_that_share_a_trend_are_no_twins_but_sorted_copies_are():
+    growth = np.random.default_rng(0).normal(1, 2, (300, 2)).cumsum(axis=0)
+    data = fdrcore.prepare(pd.DataFrame(growth, columns=["a", "b"]))
+    assert data.derived == ()
+    table = chain().assign(extra=lambda table: table.b + noise(table, 0.03)).sort_values("b")
+    assert relations(table) == ({}, {frozenset(["b", "extra"])})
+
+
 @pytest.mark.parametrize(("errors", "twins"), [(0, 1), (2, 1), (30, 0)])
 def test_recoded_labels_are_twins_despite_a_slip(errors, twins):
     table = chain().assign(ward=np.random.default_rng(2).choice(list("pqr"), 1000))
