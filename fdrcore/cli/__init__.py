@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -26,9 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("This machine ran out of memory. Use fewer rows or variables.", 1)
     except KeyboardInterrupt:
         return _fail("Stopped.", INTERRUPTED)
-    except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Python would try to flush to it again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # the reader of the notes has gone
+        return 1
     return 0
 
 

@@ -5,13 +5,13 @@ from argparse import Namespace
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from fdrcore.cli.console import say, watched
 from fdrcore.cli.parser import given, given_fields
 from fdrcore.data.choices import BY_COLUMN, Choices, Reading
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.io.knowledge_files import read_knowledge
+from fdrcore.data.io.knowledge_files import ArcKind, read_knowledge
 from fdrcore.data.io.sources import read_bytes
 from fdrcore.data.knowledge import Knowledge
 from fdrcore.data.names import Names
@@ -42,12 +42,19 @@ def recipe_from(options: Namespace) -> Recipe:
         read_bytes(sys.stdin.buffer if options.file == "-" else options.file),
         reading=Reading(**given_fields(options, Reading)),
         choices=Choices(**choices),
-        knowledge=read_knowledge(options.knowledge) if "knowledge" in options else Knowledge(),
+        knowledge=_knowledge(options),
     )
     if "most_variable" in options:
         check_count("--most-variable", options.most_variable, least=2)
         return recipe.revised(choices=replace(recipe.choices, only=most_variable(recipe.data, options.most_variable)))
     return recipe
+
+
+def _knowledge(options: Namespace) -> Knowledge:
+    knowledge = read_knowledge(options.knowledge) if "knowledge" in options else Knowledge()
+    for kind, path in given(options, "forbidden", "required").items():
+        knowledge = knowledge.with_arcs_of(read_knowledge(path, arcs=cast(ArcKind, kind)))
+    return knowledge
 
 
 def analyse(options: Namespace, recipe: Recipe) -> FdrResult:

@@ -1,20 +1,21 @@
 """Results go to standard output or to files. Notes and progress go to standard error."""
 
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Thread
 
 import pandas as pd
 
 from fdrcore.errors import InputError
+from fdrcore.runtime.files import write_error, write_whole
 from fdrcore.runtime.progress import Progress
 from fdrcore.views.export.exports import links_csv
 
 TERMINAL_INTERVAL = 0.5  # seconds between reports of progress
 LOG_INTERVAL = 10.0
-CLEAR_LINE = "\r" + " " * 60 + "\r"
 
 
 def say(text: object) -> None:
@@ -23,43 +24,61 @@ def say(text: object) -> None:
 
 def print_table(table: pd.DataFrame) -> None:
     """As UTF-8, whatever the locale."""
-    sys.stdout.buffer.write(links_csv(table).encode())
-    sys.stdout.flush()
+    try:
+        sys.stdout.buffer.write(links_csv(table).encode())
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush again on exit
+        if not isinstance(error, BrokenPipeError):  # from a reader, such as `head`, that has all it wants
+            raise write_error("the output", error) from None
 
 
 def save(path: str, content: bytes | pd.DataFrame) -> None:
-    try:
-        Path(path).write_bytes(content if isinstance(content, bytes) else links_csv(content).encode())
-    except OSError as error:
-        raise InputError(f"Can't write {path}: {error.strerror}.") from error
+    write_whole(path, content if isinstance(content, bytes) else links_csv(content).encode())
     say(f"Wrote {path}.")
 
 
 def check_outputs(outputs: list[str], inputs: list[str]) -> None:
     """Before the work starts, so that a slip costs neither the wait nor an input file."""
-    for output in map(Path, outputs):
-        if output.is_dir() or not output.parent.is_dir():
-            raise InputError(f"Can't write {output}. Name a file in a folder that exists.")
-        if any(output.resolve() == Path(other).resolve() for other in inputs):
+    taken = set(map(_identity, inputs))
+    for output in outputs:
+        path = Path(output).expanduser()
+        if path.is_dir() or not path.parent.is_dir():
+            raise InputError(f"Cannot write {output}. Name a file in a folder that exists.")
+        if _identity(output) in taken:
             raise InputError(f"Writing {output} would overwrite a file that this command uses. Choose another name.")
+
+
+def _identity(name: str) -> object:
+    """The same for every way to reach a file: links, letter case, `~`, and `-` for standard input."""
+    path = Path(name).expanduser()
+    with suppress(OSError, ValueError):
+        status = os.fstat(sys.stdin.fileno()) if name == "-" else path.stat()
+        return status.st_dev, status.st_ino
+    return path.resolve()
 
 
 @contextmanager
 def watched() -> Iterator[Progress]:
-    """A Progress that is reported while the block runs: in place on a terminal, and now and then in a log."""
-    progress, finished, terminal = Progress(), Event(), sys.stderr.isatty()
+    """A Progress that is shown while the block runs. Kernels only count, so a thread carries the count to the bar."""
+    progress, finished = Progress(), Event()
+    interval = TERMINAL_INTERVAL if sys.stderr.isatty() else LOG_INTERVAL
 
-    def report() -> None:
-        while not finished.wait(TERMINAL_INTERVAL if terminal else LOG_INTERVAL):
-            line = f"{progress.stage}: {progress.fraction:.0%}"
-            print(CLEAR_LINE + line if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+    def show() -> None:
+        if finished.wait(interval):
+            return
+        from tqdm import tqdm
 
-    reporter = Thread(target=report, daemon=True)
-    reporter.start()
+        with tqdm(desc=progress.stage, total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+            while not finished.is_set():
+                bar.n = progress.fraction
+                bar.set_description(progress.stage)
+                finished.wait(interval)
+
+    display = Thread(target=show, daemon=True)
+    display.start()
     try:
         yield progress
     finally:
         finished.set()
-        reporter.join()
-        if terminal:
-            print(CLEAR_LINE, end="", file=sys.stderr, flush=True)
+        display.join()

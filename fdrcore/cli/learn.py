@@ -16,6 +16,7 @@ from fdrcore.fdr.result import check_level
 from fdrcore.fdr.stability import stability
 from fdrcore.findings.orientation import orient
 from fdrcore.networks.catalogue import load_truth
+from fdrcore.networks.reference import ReferenceGraph
 from fdrcore.search.explain.explanation import explain
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.export.exports import render, suffix_of
@@ -28,13 +29,15 @@ def run(options: Namespace) -> None:
     (threshold,) = (given(options, "q", "t") or {"q": 0.05}).items()
     check_level(*threshold)
     exports = {path: suffix_of(path) for path in getattr(options, "export", [])}
-    inputs = given(options, "file", "knowledge", "truth").values()
+    inputs = given(options, "file", "knowledge", "forbidden", "required", "truth").values()
     check_outputs([*exports, *given(options, "errors").values()], list(inputs))
     if "truth" not in options and given(options, "relaxed", "errors"):
         raise InputError("--relaxed and --errors need a true graph. Give one with --truth.")
     truth = load_truth(options.truth) if "truth" in options else None
 
     recipe = recipe_from(options)
+    if isinstance(truth, ReferenceGraph):
+        truth = truth.for_columns(recipe.data.names, list(recipe.table))
     analysis = Analysis(analyse(options, recipe), recipe, threshold, truth=truth)
     skeleton = analysis.result.skeleton
     say(_headline(analysis))

@@ -98,21 +98,25 @@ def _study(parser: Parser) -> None:
 
 def _analysis(parser: Parser) -> None:
     """What `learn` and `check` share: a table, how to read it, and how to search it."""
-    parser.add_argument("file", metavar="FILE", help="a table (CSV, text, Excel, Parquet), or - for standard input")
+    parser.add_argument(
+        "file", metavar="FILE", help="a table (text, Excel, Parquet, SPSS, Stata, SAS, R), or - to pipe"
+    )
     parser.add_argument("--method", **_one_of(METHODS))
     parser.add_argument("--estimator", **_one_of(ESTIMATORS, "the method's own"))
     parser.add_argument("--target", metavar="NAME", help="look for one variable's neighbours only")
     parser.add_argument("--knowledge", metavar="FILE", help="tiers, and forbidden and required links, as in Tetrad")
+    for kind, flag in (("forbidden", "--forbid"), ("required", "--require")):
+        parser.add_argument(flag, dest=kind, metavar="FILE", help=f"{kind} arcs, in the columns from and to")
     _search(parser)
 
     add = parser.add_argument_group("reading (detected unless given)").add_argument
-    add("--sheet", help="of a workbook: its name, or its number from 1")
+    add("--sheet", help="of a workbook, or an .RData file's table: its name, or its number from 1")
     add("--separator", metavar="CHARACTER", help="such as ';' or tab")
     add("--decimal", metavar="MARK", help="'.' or ','")
     add("--encoding", help="such as cp1252")
     add("--skip-rows", type=int, metavar="N", help="above the header")
     add("--header-rows", type=int, metavar="N", help="0 if the columns have no names")
-    add("--variables-in-rows", action="store_true", help="each row is a variable")
+    add("--variables-in-rows", action=BooleanOptionalAction, help="each row is a variable")
     add("--exact-labels", action="store_true", help="NA is a label, and letter case tells labels apart")
 
     add = parser.add_argument_group("columns (each option can be repeated)").add_argument

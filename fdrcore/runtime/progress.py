@@ -6,7 +6,26 @@ from fdrcore.errors import Cancelled
 
 
 class Progress:
-    """Pass one to a long call, then read `stage` and `fraction`, or call `cancel()`, from any thread."""
+    """Pass one to a long call, to watch or stop it from any other thread.
+
+    Attributes
+    ----------
+    stage : str
+        What the call is doing.
+    fraction : float
+        The share of that stage that is finished.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> progress = fdrcore.Progress()
+    >>> progress.cancel()
+    >>> try:
+    ...     fdrcore.learn(fdrcore.load_network("asia").sample(200), progress=progress)
+    ... except fdrcore.Cancelled:
+    ...     print("stopped")
+    stopped
+    """
 
     def __init__(self) -> None:
         self.stage = "Starting"
@@ -20,6 +39,7 @@ class Progress:
         return min(int(self.done[0]) / self.total, 1.0)
 
     def cancel(self) -> None:
+        """Make the call raise Cancelled."""
         self.stop[0] = 1
 
     def check(self) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import count
 from threading import current_thread, main_thread
 from typing import TypeVar
@@ -12,6 +12,7 @@ from fdrcore.runtime.progress import Progress
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+POLL = 0.2  # seconds between looks at Ctrl-C or a stop flag
 BATCH_VALUES = 1 << 20  # enough to be worth a call, and few enough to stay in the cache
 
 
@@ -39,7 +40,7 @@ def run_workers(work: Callable[[], Result], threads: int | None, progress: Progr
     futures = [_pool.submit(work) for _ in range((threads or core_count()) - 1)]
     try:
         results = [work()]
-        results += [future.result() for future in futures if not future.cancel()]
+        results += [_result(future) for future in futures if not future.cancel()]
     except KeyboardInterrupt:
         progress.cancel()
         raise
@@ -53,10 +54,17 @@ def run_interruptibly(job: Callable[[], Result], progress: Progress) -> Result:
         return job()
     future = _pool.submit(job)
     try:
-        return future.result()
+        return _result(future)
     except KeyboardInterrupt:
         progress.cancel()
         raise
+
+
+def _result(future: Future[Result]) -> Result:
+    """On Windows before Python 3.14, Ctrl-C cannot interrupt a wait that has no time limit."""
+    while not wait([future], POLL).done:
+        pass
+    return future.result()
 
 
 def batches(count: int, size: int) -> list[slice]:

@@ -24,7 +24,24 @@ REPORT_RESAMPLES = 10
 
 
 def report_settings(method: str = "mmpc") -> Settings:
-    """The set-up of Armen and Tsamardinos (2014)."""
+    """The set-up of Armen and Tsamardinos (2014): the G test, the heuristic power rule, and no limit on a set's size.
+
+    Parameters
+    ----------
+    method : str, default "mmpc"
+
+    Returns
+    -------
+    Settings
+        For a Study's `methods`.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> settings = fdrcore.report_settings()
+    >>> settings.test, settings.reliability, settings.max_k
+    ('g', 'heuristic', None)
+    """
     return Settings(method=method, test="g", reliability="heuristic", max_k=None, search_estimator="by")
 
 
@@ -45,17 +62,46 @@ class Replicate(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
-    """A design. The defaults are the report's 27 cases, searched with today's default settings."""
+    """A design for `run_study`. The defaults are the report's 27 cases.
 
-    networks: Sequence[str] | Mapping[str, Network] = REPORT_NETWORKS  # names and paths, or under labels of your own
+    Parameters
+    ----------
+    networks : list or dict, default the report's nine
+        Names and paths, as `load_network` takes them, or networks under labels of your own.
+    sizes : list of int, default (100, 1000, 10000)
+        The rows in a sample.
+    replicates : int, default 20
+        The samples of each network and size.
+    methods : list or dict
+        Names, or Settings under labels of your own.
+    estimators : list, default (None,)
+        None stands for each method's own.
+    resamples : int, default 20
+        For the estimators that resample.
+    missing : float, default 0
+        The share of values that are blanked, completely at random.
+    error_types : bool, default False
+        Whether to count false and missed links by their cause.
+    relaxed : bool, default False
+        Whether also to score by the relaxed definition, under names such as "by-relaxed".
+    seed : int, default 0
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> fdrcore.Study(networks=["asia", "child"], sizes=[100, 1000], replicates=5).replicate_count
+    20
+    """
+
+    networks: Sequence[str] | Mapping[str, Network] = REPORT_NETWORKS
     sizes: Sequence[int] = REPORT_SIZES
     replicates: int = 20
-    methods: Sequence[str] | Mapping[str, Settings] = ("mmpc",)  # names, or settings under labels of your own
-    estimators: Sequence[str | None] = (None,)  # None is each method's default
+    methods: Sequence[str] | Mapping[str, Settings] = ("mmpc",)
+    estimators: Sequence[str | None] = (None,)
     resamples: int = RESAMPLES
-    missing: float = 0.0  # the share of values blanked, completely at random
+    missing: float = 0.0
     error_types: bool = False
-    relaxed: bool = False  # also score by the relaxed definition, as estimators named like "by-relaxed"
+    relaxed: bool = False
     seed: int = 0
 
     def __post_init__(self) -> None:

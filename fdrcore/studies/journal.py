@@ -5,12 +5,14 @@ import os
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 from zlib import crc32
 
 import numpy as np
 
+from fdrcore.data.io.sources import Source, read_bytes
 from fdrcore.errors import InputError
+from fdrcore.runtime.files import write_error, write_whole
 from fdrcore.saved.records import NewerFileError, Packer, Record, Unpacker
 from fdrcore.saved.schema import RECORDS
 from fdrcore.search.settings import Settings
@@ -26,12 +28,27 @@ REPLICATE = Record("replicate", Replicate, "network", "n", "number")
 CONDITIONS = ("release", "files", "methods", "estimators", "resamples", "missing", "error_types", "relaxed", "seed")
 
 
-def read_study(source: str | os.PathLike[str] | BinaryIO) -> StudyResult:
-    """The replicates in a study's file, finished or not. A last line that a kill cut short is ignored."""
-    try:
-        content = Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source.read()
-    except OSError as error:
-        raise InputError(f"Can't read {error.filename}: {error.strerror}.") from error
+def read_study(source: Source) -> StudyResult:
+    """Read the replicates in a study's file, finished or not. A last line that a kill cut short is ignored.
+
+    Parameters
+    ----------
+    source : path, bytes or open file
+        As `run_study` or `fdrcore study` wrote it.
+
+    Returns
+    -------
+    StudyResult
+        With the DataFrames `summary`, `table` and `curves`.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> _ = fdrcore.run_study(fdrcore.Study(networks=["asia"], sizes=[200], replicates=2), path="asia.jsonl")
+    >>> len(fdrcore.read_study("asia.jsonl").runs)
+    2
+    """
+    content = read_bytes(source)
     try:
         header, *entries = map(json.loads, content.split(b"\n")[:-1])
         if header["format"] != FORMAT:
@@ -39,7 +56,7 @@ def read_study(source: str | os.PathLike[str] | BinaryIO) -> StudyResult:
         return StudyResult(_conditions(header), dict(map(_parse, entries)))
     except NewerFileError:
         raise InputError("This study was written by a newer fdrcore. Upgrade to open it.") from None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise InputError("This is not a file written by `fdrcore study`, or it is damaged. Choose another.") from error
 
 
@@ -57,15 +74,14 @@ class Journal:
     """Appends to a study's file. `earlier` holds the replicates that it had already."""
 
     def __init__(self, path: str | os.PathLike[str], conditions: dict[str, Any]) -> None:
-        self.path = Path(path)
+        self.path = Path(path).expanduser()
         self.earlier = StudyResult(conditions, {})
         if not self.path.exists() or self.path.stat().st_size == 0:
-            self._append(_header(conditions))
+            write_whole(self.path, _header(conditions))
             return
         self.earlier = read_study(self.path)
         if not self.earlier.runs:  # a study that failed at once, perhaps over the very option that has changed
-            os.truncate(self.path, 0)
-            self._append(_header(conditions))
+            write_whole(self.path, _header(conditions))
         elif (release := self.earlier.conditions["release"]) != conditions["release"]:
             raise InputError(
                 f"{self.path} holds a study by fdrcore {release}, whose results may differ from this release's. "
@@ -79,14 +95,11 @@ class Journal:
         os.truncate(self.path, self.path.read_bytes().rindex(b"\n") + 1)
 
     def add(self, replicate: Replicate, runs: Sequence[Run]) -> None:
-        self._append(_entry(replicate, runs))
-
-    def _append(self, line: bytes) -> None:
         try:
             with self.path.open("ab") as file:
-                file.write(line)
+                file.write(_entry(replicate, runs))
         except OSError as error:
-            raise InputError(f"Can't write {self.path}: {error.strerror}.") from error
+            raise write_error(self.path, error) from None
 
 
 def _header(conditions: dict[str, Any]) -> bytes:

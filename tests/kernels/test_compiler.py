@@ -14,7 +14,7 @@ def answer():
 """
 
 
-def test_the_disk_cache_is_reused_until_a_callee_in_another_file_changes(tmp_path):
+def test_the_disk_cache_is_reused_until_a_callee_in_another_file_changes_or_it_is_damaged(tmp_path):
     kernels = tmp_path / "fdrcore" / "kernels"
     (kernels / "jit").mkdir(parents=True)
     for package in (kernels / "jit", kernels, kernels.parent):
@@ -30,3 +30,8 @@ def test_the_disk_cache_is_reused_until_a_callee_in_another_file_changes(tmp_pat
     assert [answer_and_cache_hits(), answer_and_cache_hits()] == [["1", "0"], ["1", "1"]]
     (kernels / "callee.py").write_text(CALLEE.format(2))
     assert answer_and_cache_hits() == ["2", "0"]
+    for pattern, length in (("*.nbi", 0), ("*.nbc", 100)):
+        for path in kernels.rglob(pattern):
+            path.write_bytes(path.read_bytes()[:length])
+        assert answer_and_cache_hits() == ["2", "0"]
+    assert answer_and_cache_hits() == ["2", "1"]

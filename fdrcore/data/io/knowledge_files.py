@@ -19,6 +19,8 @@ from fdrcore.data.notes import Note, quoted
 from fdrcore.errors import InputError, refusing_unknown_options
 from fdrcore.limits import MAX_ARCS, MAX_GRAPH_BYTES
 
+ArcKind = Literal["forbidden", "required"]
+
 SECTIONS = ("addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup")
 ARC_LISTS = {"forbidden": r"black|forbid|block|deny|\bbl\b", "required": r"white|requir|\bwl\b"}  # in a file's name
 _SECTION = re.compile(rf"^[^\w\n]*(?:knowledge|{'|'.join(SECTIONS)})[^\w\n]*$", re.IGNORECASE | re.MULTILINE)
@@ -27,7 +29,7 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"|([^\s,;]+)')
 
 
 @refusing_unknown_options
-def read_knowledge(source: Source, *, arcs: Literal["forbidden", "required"] | None = None) -> Knowledge:
+def read_knowledge(source: Source, *, arcs: ArcKind | None = None) -> Knowledge:
     """Read tiers, and forbidden and required arcs, in Tetrad's format, or a list of arcs as bnlearn takes it.
 
     Parameters

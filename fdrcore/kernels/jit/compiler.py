@@ -3,17 +3,36 @@
 import hashlib
 import re
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
+from pickle import UnpicklingError
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _KERNELS = Path(__file__).parents[1]
-_COMMON: dict[str, Any] = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_COMMON: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_DAMAGE = (EOFError, UnpicklingError, ValueError)  # what loading raises for a file that is empty, cut short or zeroed
+
+
+class _Cache(FunctionCache):
+    """Numba's own fails for good on a file that a crash or a full disk has damaged."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except _DAMAGE:
+            self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # the next run compiles again
+            super().save_overload(sig, data)
 
 
 @cache
@@ -29,8 +48,9 @@ def _compiler(**options: Any) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         # Numba's disk cache misses a change to a callee in another file. The digest renames the entry.
         function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename))}"
-        compiled = numba.njit(**(_COMMON | options))
-        return cast(Function, compiled(function))
+        compiled = numba.njit(**(_COMMON | options))(function)
+        compiled._cache = _Cache(function)
+        return cast(Function, compiled)
 
     return decorate
 
@@ -44,7 +64,13 @@ def compile_for(compiler: Callable[..., Any], function: Callable[..., Any], vari
     """One signature of a generic function, cached under a name of its own: processes may race for a shared index."""
     copy = FunctionType(function.__code__, function.__globals__)
     copy.__qualname__ += f"_{variant}_{_digest(Path(function.__code__.co_filename))}"
-    return compiler(signature, cache=True, _nrt=False, error_model="numpy")(copy)
+    compile_now = partial(compiler, signature, _nrt=False, error_model="numpy")
+    try:
+        return compile_now(cache=True)(copy)
+    except (*_DAMAGE, OSError):  # it compiles at once, before its cache could be exchanged for ours
+        with suppress(OSError):
+            _Cache(copy).flush()
+        return compile_now(cache=False)(copy)
 
 
 # Kernels allocate nothing: the caller supplies every array. Without Numba's reference counts (_nrt),
