@@ -17,11 +17,12 @@ from fdrcore.search.citests.prepared import PreparedTest
 from fdrcore.search.citests.reliability import rows_needed, size_factors
 from fdrcore.search.knowledge import Constraints, tier_numbers
 from fdrcore.search.links import Links
+from fdrcore.search.numbering import by_content, by_name
 from fdrcore.search.settings import Settings
 from fdrcore.search.steps.hubs import hub_pool
 from fdrcore.search.steps.relations import Relations
 from fdrcore.search.workers import Workers
-from fdrcore.vocabulary import TESTS
+from fdrcore.vocabulary import METHODS, TESTS
 from fdrcore.vocabulary.terms import load
 
 LARGEST_UNLIMITED_SET = 30  # a search that reached it would have made a billion tests for one pair
@@ -35,10 +36,7 @@ def position_of(data: Dataset, name: Hashable) -> int:
 
 
 class Problem:
-    """Kernels see the variables in order of name, so that the order of the columns never changes a result.
-
-    `order` turns a kernel's number for a variable into its position in the Dataset, and `place` turns it back.
-    """
+    """`order` turns a kernel's number for a variable into its position in the Dataset, and `place` turns it back."""
 
     def __init__(
         self, data: Dataset, settings: Settings, threads: int | None, progress: Progress, largest_set: int = 0
@@ -46,8 +44,7 @@ class Problem:
         self.data, self.settings, self.progress = data, settings, progress
         self.size = len(data.names)
         self.threads = threads if self.size * max(data.n_rows, 20 * self.size) >= THREADED_CELLS else 1
-        keys = [str(name) for name in data.names]
-        self.order = np.array(sorted(range(self.size), key=keys.__getitem__))
+        self.order = by_content(data) if METHODS[settings.method].random else by_name(data)
         self.place = np.argsort(self.order)
         self.max_k = min(LARGEST_UNLIMITED_SET if settings.max_k is None else settings.max_k, LARGEST_UNLIMITED_SET)
         self.largest_set = max(self.max_k, MAX_SET, largest_set)

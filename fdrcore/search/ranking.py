@@ -8,6 +8,7 @@ from fdrcore.data.notes import plural
 from fdrcore.kernels.citests.independence import REQUIRED
 from fdrcore.search.found import Found, Outcomes
 from fdrcore.search.links import rounded
+from fdrcore.search.numbering import by_name
 from fdrcore.search.problem import Problem
 from fdrcore.search.skeleton import Skeleton
 from fdrcore.search.steps.derived import alternatives
@@ -35,9 +36,17 @@ def procedure(problem: Problem) -> tuple[str, ...]:
     return f"Conditional independence was tested by {problem.test.sentence} ({'; '.join(terms)}).", *filter(None, steps)
 
 
+def _first_name_first(problem: Problem, found: Found) -> Found:
+    ranks = np.argsort(by_name(problem.data))[problem.order]
+    turned = ranks[found.x] > ranks[found.y]
+    return found._replace(x=np.where(turned, found.y, found.x), y=np.where(turned, found.x, found.y))
+
+
 def to_skeleton(problem: Problem, found: Found, seconds: float) -> Skeleton:
     data, own_scale = problem.data, METHODS[problem.settings.method].probability is not None
     log_scale = found.log_scale if own_scale else rounded(found.log_scale)
+    if METHODS[problem.settings.method].random:
+        found = _first_name_first(problem, found)
     found = found.take(np.argsort(log_scale, kind="stable") if own_scale else np.lexsort((found.y, found.x, log_scale)))
     pairs, outcomes = problem.order[np.column_stack([found.x, found.y])], Outcomes.of(found.outcomes)
     strength, sign = strength_and_sign(data, pairs, outcomes)

@@ -27,6 +27,7 @@ class Method(Term):
     one_sided: bool = False  # an end may be unaware of a link
     replay: str = ""  # the function whose tests explain an absent link, where that is not `search`
     max_variables: int | None = None
+    random: bool = False  # it reads the seed
     quick: bool = True  # its work is bounded by pairs times rows
 
     @property
@@ -84,6 +85,7 @@ METHODS = {
         replay="search.methods.mmpc:search",
         ranks_by_tests=False,
         max_variables=5000,
+        random=True,
         quick=False,
     ),
 }

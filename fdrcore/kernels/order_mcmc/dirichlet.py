@@ -1,7 +1,7 @@
-"""The evidence that a label has one more parent, under two priors for the rows of its table.
+"""Log Bayes factors for adding a parent to a categorical node, under two priors for the rows of its table.
 
 Both are Dirichlet, averaged over concentrations, because none suits both near-deterministic tables and weak effects.
-The flat prior centres every row on the label's own frequencies: it suits rules, whose rows have nothing in common.
+The flat prior centres every row on the node's own frequencies: it suits rules, whose rows have nothing in common.
 The nested prior centres a row on its stratum of the earlier parents: it suits many levels and many parents.
 """
 
@@ -13,6 +13,7 @@ import numpy as np
 from fdrcore.kernels.citests.counting import Counter, count_table
 from fdrcore.kernels.citests.keys import STRATUM
 from fdrcore.kernels.jit.compiler import inlined, inner, vectorised
+from fdrcore.kernels.jit.elementary import log
 
 SHARE, COUNT, SIGN = range(3)  # rows of a list of terms
 FLAT, NESTED = range(2)
@@ -26,18 +27,7 @@ class Dirichlet(NamedTuple):
     # The rest is one thread's scratch space.
     terms: np.ndarray  # three lists: flat with the parent, flat without it, and nested
     sums: np.ndarray  # one for each concentration
-    levels: np.ndarray  # two rows: the frequencies of the label's levels, in all and in a stratum
-
-
-@inlined
-def _log(value: float) -> float:
-    """To ten figures, from the series of atanh. Unlike the C library's logarithm it vectorises."""
-    bits = np.float64(value).view(np.int64)
-    exponent = (bits - 0x3FE6A09E667F3BCD) >> 52  # the bits of the root of 1/2
-    fraction = np.int64(bits - (exponent << 52)).view(np.float64)
-    s = (fraction - 1.0) / (fraction + 1.0)
-    t = s * s
-    return exponent * math.log(2.0) + s * (2.0 + t * (2 / 3 + t * (2 / 5 + t * (2 / 7 + t * (2 / 9 + t * 2 / 11)))))
+    levels: np.ndarray  # two rows: the frequencies of the node's levels, in all and in a stratum
 
 
 @vectorised
@@ -47,9 +37,9 @@ def _sum_rising(shares: np.ndarray, counts: np.ndarray, signs: np.ndarray, conce
     for term in range(len(shares)):
         low = shares[term] * concentration
         high = low + counts[term]
-        stirling = (high + 1.5) * _log(high + 2.0) - (low + 1.5) * _log(low + 2.0)
+        stirling = (high + 1.5) * log(high + 2.0) - (low + 1.5) * log(low + 2.0)
         stirling -= counts[term] / (12.0 * (low + 2.0) * (high + 2.0))
-        total += signs[term] * (stirling + _log(low * (low + 1.0) / (high * (high + 1.0))))
+        total += signs[term] * (stirling + log(low * (low + 1.0) / (high * (high + 1.0))))
     return total
 
 
@@ -119,7 +109,7 @@ def table_gains(prior: Dirichlet, child: int, parent: int, others: np.ndarray) -
         free = squares = 0.0
         for level in range(width):
             free += local[level] / (local[level] + HALF_FREE_COUNT) * (columns - 1) / columns
-            fitted += local[level] * _log(max(local[level], 1.0) / n)
+            fitted += local[level] * log(max(local[level], 1.0) / n)
             local[level] /= n
         for group in range(first, last):
             nested, size = _append_row(terms[2], nested, table[group * width : (group + 1) * width], local)
@@ -127,7 +117,7 @@ def table_gains(prior: Dirichlet, child: int, parent: int, others: np.ndarray) -
         # The centre was fitted to these rows. Conditioning on it is the ratio of the two chances of their totals.
         for which in range(len(sums)):
             concentration = prior.concentrations[NESTED, which]
-            sums[which] += 0.5 * free * _log((concentration + squares / n) / (concentration + 1.0))
+            sums[which] += 0.5 * free * log((concentration + squares / n) / (concentration + 1.0))
     nested_gain = _log_mean(terms[2], nested, prior.concentrations[NESTED], sums) - fitted
     flat_gain = _log_mean(terms[0], with_parent, prior.concentrations[FLAT], sums)
     return flat_gain - _log_mean(terms[1], without, prior.concentrations[FLAT], sums), nested_gain, rows

@@ -3,12 +3,12 @@
 Each variable has a place between 0 and 1. Its score depends only on which of its candidates come before it.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from fdrcore.kernels.jit.compiler import inlined, kernel
+from fdrcore.kernels.jit.elementary import exp_of_negative
 
 
 class Partners(NamedTuple):
@@ -57,11 +57,12 @@ def _move(totals: np.ndarray, partners: Partners, chain: Chain, variable: int, c
             passed += totals[other, masks[other] & ~bit] - totals[other, masks[other] | bit]
         weights[gap + 1] = coolness * (totals[variable, mask] + passed)
         top = max(top, weights[gap + 1])
+    for gap in range(len(rows) + 1):
+        weights[gap] = exp_of_negative(top - weights[gap]) if weights[gap] > top - 25.0 else 0.0
     total = low = 0.0
     for gap in range(len(rows) + 1):
         high = places[others[rows[gap]]] if gap < len(rows) else 1.0
-        if weights[gap] > top - 25.0:
-            total += (high - low) * math.exp(weights[gap] - top)
+        total += (high - low) * weights[gap]
         weights[gap], low = total, high
     drawn, chosen = total * _uniform(chain.random), 0
     while chosen < len(rows) and weights[chosen] < drawn:
@@ -98,5 +99,5 @@ def run_chain(
                 for bit in range(arcs.shape[1]):
                     share = 0.0
                     if mask >> bit & 1:
-                        share = 1.0 - math.exp(totals[variable, mask - (1 << bit)] - totals[variable, mask])
+                        share = 1.0 - exp_of_negative(totals[variable, mask] - totals[variable, mask - (1 << bit)])
                     arcs[variable, bit] += (share - arcs[variable, bit]) / samples

@@ -226,8 +226,10 @@ def _half_rank_quantiles(rows: int) -> NDArray[np.float64]:
 
 
 def _gram(features: NDArray[np.floating]) -> NDArray[np.float64]:
-    if len(features) > MAX_STORED_FEATURES:
-        return np.empty((0, 0))
+    return cross_products(features) if len(features) <= MAX_STORED_FEATURES else np.empty((0, 0))
+
+
+def cross_products(features: NDArray[np.floating]) -> NDArray[np.float64]:
     parts = batches(features.shape[1], max(BATCH_VALUES // len(features), 2048))
     blocks = (features[:, rows].astype(float, copy=False) for rows in parts)
     first = next(blocks)

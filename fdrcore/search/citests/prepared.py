@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fdrcore.data.dataset import Dataset
 from fdrcore.kernels.citests.counting import Counter
 from fdrcore.kernels.citests.handles import Test
+from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.caching import cached_property
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.citests.features import Features, linear_test_factory, raw_features
@@ -57,6 +58,13 @@ class PreparedTest(ABC):
     def features(self) -> Features:
         """The columns that stand for the variables in a linear model."""
         return raw_features(self.data, self.order)
+
+    @cached_property
+    def correlations(self) -> NDArray[np.float64]:
+        from fdrcore.search.citests.moments import expected_correlations  # only scores need them
+
+        with one_blas_thread():
+            return expected_correlations(self.features)
 
     @cached_property
     def new_linear_test(self) -> Callable[[], Test]:

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.kernels.order_mcmc.families import Families
-from fdrcore.kernels.order_mcmc.orders import Chain, run_chain
+from fdrcore.kernels.order_mcmc.orders import run_chain
 from fdrcore.runtime.threads import map_threads
-from fdrcore.search.methods.consensus.averaging import HOT_ROWS
-from fdrcore.search.methods.consensus.averaging import _partners as partners_of
-from fdrcore.search.methods.consensus.averaging import _score as score_parent_sets
+from fdrcore.search.methods.consensus.chains import HOT_ROWS, new_chain, partners_of
+from fdrcore.search.methods.consensus.scores import scores_for
 from fdrcore.search.problem import Problem
 
 CANDIDATES = 10
@@ -42,10 +41,7 @@ def strongest_neighbours(problem: Problem, links: NDArray[np.int64]) -> NDArray[
 
 def score_links(problem: Problem, links: NDArray[np.int64]) -> Families:
     candidates = strongest_neighbours(problem, links)
-    size, width = candidates.shape
-    families = Families(candidates, np.empty((2, size, 1 << width)))
-    score_parent_sets(problem, families, np.arange(size), min(MOST_PARENTS, width))
-    return families
+    return scores_for(problem, candidates.shape[1], MOST_PARENTS).update(candidates)
 
 
 def sample_orders(problem: Problem, families: Families, weight: float = 1.0) -> Orders:
@@ -56,14 +52,12 @@ def sample_orders(problem: Problem, families: Families, weight: float = 1.0) -> 
     steady, drawn = np.full(SWEEPS_BETWEEN, weight), np.empty((CHAINS, DRAWS, problem.size))
 
     def sample(number: int) -> None:
-        places, state = streams[number].random(problem.size), streams[number].integers(1 << 63, size=1, dtype=np.uint64)
-        masks = ((candidates >= 0) & (places[candidates] < places[:, None])) @ (1 << np.arange(candidates.shape[1]))
-        chain = Chain(places, masks, np.arange(len(partners.others)), np.empty(problem.size + 1), state)
+        chain = new_chain(candidates, partners, streams[number])
         no_arcs = np.empty((problem.size, 0))
         for draw in range(DRAWS):
             schedule = steady if draw else cooling
             run_chain(families.totals[number % 2], partners, chain, schedule, no_arcs, problem.progress.stop)
-            drawn[number, draw] = places
+            drawn[number, draw] = chain.places
 
     problem.progress.begin("Ordering the variables", CHAINS)
     map_threads(sample, range(CHAINS), problem.threads, problem.progress)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import fdrcore
-from fdrcore.search.methods.consensus import probabilities as consensus
+from fdrcore.vocabulary import METHODS
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,6 @@ def test_a_link_of_two_labels_that_always_agree_may_belong_to_either():
 
 
 def test_too_many_variables_are_refused():
-    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, consensus.MAX_VARIABLES + 1)))
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, METHODS["consensus"].max_variables + 1)))
     with pytest.raises(fdrcore.InputError, match="at most 5,000 variables"):
         fdrcore.learn(table, method="consensus")

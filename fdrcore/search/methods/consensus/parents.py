@@ -1,21 +1,20 @@
 """The few variables that each variable's parents are drawn from, chosen anew as more is known of the network."""
 
-import math
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.kernels.order_mcmc.candidates import Choice, choose_candidates
+from fdrcore.kernels.order_mcmc.candidates import Additions, fill_candidates
 from fdrcore.search.links import store_sets
+from fdrcore.search.methods.consensus.scores import Scores
 from fdrcore.search.problem import Problem
 
 SHORTLIST = 256  # a parent is sought among this many variables: those that depend most on the child
 CONTEXTS = 10
 USUAL_CANDIDATES = 12
 SPARE, FRESH = 5, 2  # the places that are open to a newcomer: as a rule, and at the least
-LOOSE_ALPHA = 0.3
 
 
 class Beliefs(NamedTuple):
@@ -32,38 +31,58 @@ def shortlists(problem: Problem, marginals: NDArray[np.float64]) -> NDArray[np.i
     return np.where(np.take_along_axis(marginals, best, axis=1) < np.inf, best, -1)
 
 
-def choose_parents(problem: Problem, shortlisted: NDArray[np.int64], beliefs: Beliefs, width: int) -> NDArray[np.int64]:
-    """Required parents, likely parents, other neighbours, and then whatever adds most to a plausible set of parents.
+class ParentChooser:
+    """Remembers what each shortlisted variable adds to each context, since most contexts come up again."""
 
-    Each candidate doubles a variable's sets, so only a crowded one gets up to `width` of them.
-    """
-    contexts, candidates = np.full((problem.size, CONTEXTS, width + 1), -1), np.full((problem.size, width), -1)
-    required: list[list[int]] = [[] for _ in range(problem.size)]
-    for cause, effect in problem.known.required_arcs.T.tolist():
-        if not {cause, effect} & problem.set_aside.keys():
-            required[effect].append(cause)
-    for child, (neighbours, parent_sets) in enumerate(zip(*beliefs, strict=True)):
-        ranked = sorted(neighbours, key=lambda other: -neighbours[other])
-        if problem.data.knowledge:
-            ranked = [other for other in ranked if problem.known.allowed_arcs[other, child]]
-        votes = Counter(parent for members in parent_sets for parent in members)
-        staying = sorted(ranked, key=lambda other: -votes[other])
-        staying = [other for other in staying if neighbours[other] > 0.05][: max(width - FRESH, 0)]
-        staying = list(dict.fromkeys(required[child] + staying))[:width]
-        candidates[child, : len(staying)] = staying
-        likely = [other for other in ranked if neighbours[other] >= 0.5][: 4 if problem.test.tables_only else width]
-        store_sets(contexts[child], _contexts(tuple(likely), parent_sets))
-    quotas = np.maximum(np.count_nonzero(candidates >= 0, axis=1) + SPARE, USUAL_CANDIDATES)
-    choice = Choice(shortlisted, contexts, candidates)
-    problem.workers.run(
-        "Choosing possible parents",
-        problem.size,
-        lambda test, rules: choose_candidates(
-            test, rules, choice, np.empty((CONTEXTS, shortlisted.shape[1])), problem.progress.done
-        ),
-        ceiling=math.log(LOOSE_ALPHA),
-    )
-    return np.where(np.arange(width) < quotas[:, None], candidates, -1)
+    def __init__(self, scores: Scores, shortlisted: NDArray[np.int64]) -> None:
+        problem = self.problem = scores.problem
+        self.scores, self.shortlisted, self.width = scores, shortlisted, scores.families.candidates.shape[1]
+        self.required: list[list[int]] = [[] for _ in range(problem.size)]
+        for cause, effect in problem.known.required_arcs.T.tolist():
+            if not {cause, effect} & problem.set_aside.keys():
+                self.required[effect].append(cause)
+        self._rows: dict[tuple[int, tuple[int, ...]], int] = {}
+        self._log_p = np.empty((0, shortlisted.shape[1]), np.float32)
+
+    def choose(self, beliefs: Beliefs) -> NDArray[np.int64]:
+        """Required parents, likely parents, other neighbours, and then whatever adds most to a context.
+
+        Each candidate doubles a variable's sets, so only a crowded one fills all of its places.
+        """
+        problem, width = self.problem, self.width
+        rows, candidates = np.full((problem.size, CONTEXTS), -1), np.full((problem.size, width), -1)
+        allowed = problem.known.allowed_arcs if problem.data.knowledge else None
+        most_likely = 4 if problem.test.tables_only else width
+        for child, (neighbours, parent_sets) in enumerate(zip(*beliefs, strict=True)):
+            ranked = sorted(neighbours, key=neighbours.__getitem__, reverse=True)
+            ranked = [
+                other for other in ranked if neighbours[other] > 0.05 and (allowed is None or allowed[other, child])
+            ]
+            votes = Counter(parent for members in parent_sets for parent in members)
+            staying = sorted(ranked, key=votes.__getitem__, reverse=True)[: max(width - FRESH, 0)]
+            staying = list(dict.fromkeys(self.required[child] + staying))[:width]
+            candidates[child, : len(staying)] = staying
+            contexts = _contexts(
+                tuple(other for other in ranked if neighbours[other] >= 0.5)[:most_likely], parent_sets
+            )
+            own = [self._rows.setdefault((child, context), len(self._rows)) for context in contexts[:CONTEXTS]]
+            rows[child, : len(own)] = own
+        quotas = np.maximum(np.count_nonzero(candidates >= 0, axis=1) + SPARE, USUAL_CANDIDATES)
+        self._try_new_contexts()
+        fill_candidates(candidates, self.shortlisted, rows, self._log_p)
+        return np.where(np.arange(width) < quotas[:, None], candidates, -1)
+
+    def _try_new_contexts(self) -> None:
+        new = list(self._rows)[len(self._log_p) :]
+        additions = Additions(
+            np.array([child for child, _ in new], np.int64),
+            np.full((len(new), self.width + 1), -1),
+            self.shortlisted,
+            np.empty((len(new), self.shortlisted.shape[1]), np.float32),
+        )
+        store_sets(additions.contexts, (context for _, context in new))
+        self.scores.try_additions(additions)
+        self._log_p = np.concatenate([self._log_p, additions.log_p])
 
 
 def _contexts(neighbours: tuple[int, ...], parent_sets: list[tuple[int, ...]]) -> list[tuple[int, ...]]:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from fdrcore.kernels.citests.independence import REQUIRED
 from fdrcore.search.links import Links, store_sets
 from fdrcore.search.marginals import marginal_blocks
-from fdrcore.search.methods.consensus.averaging import Average, average_networks
+from fdrcore.search.methods.consensus.averaging import average_networks
+from fdrcore.search.methods.consensus.chains import Average
 from fdrcore.search.methods.consensus.parents import shortlists
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import Query, ask

@@ -1,0 +1,60 @@
+"""Annealed chains over the orders of the variables."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.kernels.order_mcmc.families import Families
+from fdrcore.kernels.order_mcmc.orders import Chain, Partners, run_chain
+from fdrcore.runtime.threads import map_threads
+from fdrcore.search.problem import Problem
+
+HOT_ROWS = 30  # a chain starts as if the data had only this many rows
+WARM = 0.2  # the inverse temperature at which near alternatives to a link still get a share
+
+
+class Average(NamedTuple):
+    """For each chain, variable and candidate, the probability that the candidate is a parent."""
+
+    candidates: NDArray[np.int64]  # padded with -1
+    warm: NDArray[np.float64]  # with the evidence weighed at WARM
+    cold: NDArray[np.float64]  # at full weight
+
+
+def partners_of(candidates: NDArray[np.int64]) -> Partners:
+    size = len(candidates)
+    children, slots = np.nonzero(candidates >= 0)
+    parents = candidates[children, slots]
+    keys, rows = np.unique(np.concatenate([children * size + parents, parents * size + children]), return_inverse=True)
+    own, theirs = np.zeros((2, len(keys)), np.int64)
+    own[rows[: len(slots)]] = theirs[rows[len(slots) :]] = 1 << slots
+    return Partners(np.searchsorted(keys, np.arange(size + 1) * size), keys % size, own, theirs)
+
+
+def new_chain(candidates: NDArray[np.int64], partners: Partners, random: np.random.Generator) -> Chain:
+    """At a random order."""
+    places, state = random.random(len(candidates)), random.integers(1 << 63, size=1, dtype=np.uint64)
+    masks = ((candidates >= 0) & (places[candidates] < places[:, None])) @ (1 << np.arange(candidates.shape[1]))
+    return Chain(places, masks, np.arange(len(partners.others)), np.empty(len(candidates) + 1), state)
+
+
+def sample_arcs(problem: Problem, families: Families, random: np.random.Generator, chains: int, sweeps: int) -> Average:
+    """The chains take the score's two priors in turn."""
+    partners, candidates = partners_of(families.candidates), families.candidates
+    schedules = _cooling(min(HOT_ROWS / problem.rules.rows, WARM), WARM, sweeps), _cooling(WARM, 1.0, sweeps // 2)
+    arcs, streams = np.zeros((len(schedules), chains, *candidates.shape)), random.spawn(chains)
+
+    def sample(number: int) -> None:
+        chain = new_chain(candidates, partners, streams[number])
+        for schedule, out in zip(schedules, arcs[:, number], strict=True):
+            run_chain(families.totals[number % 2], partners, chain, schedule, out, problem.progress.stop)
+
+    problem.progress.begin("Averaging over networks", chains)
+    map_threads(sample, range(chains), problem.threads, problem.progress)
+    return Average(candidates, *arcs)
+
+
+def _cooling(first: float, last: float, sweeps: int) -> NDArray[np.float64]:
+    """Inverse temperatures. The last quarter, which is sampled, stays at `last`."""
+    return np.concatenate([np.geomspace(first, last, sweeps), np.full(sweeps // 3, last)])
