@@ -8,18 +8,18 @@ from pathlib import Path
 from threading import Event, Thread
 
 import pandas as pd
+from tqdm import tqdm
 
 from fdrcore.errors import InputError
 from fdrcore.runtime.files import write_error, write_whole
 from fdrcore.runtime.progress import Progress
 from fdrcore.views.export.exports import links_csv
 
-TERMINAL_INTERVAL = 0.5  # seconds between reports of progress
-LOG_INTERVAL = 10.0
+INTERVAL = 0.5  # seconds between updates of the progress bar
 
 
 def say(text: object) -> None:
-    print(text, file=sys.stderr)
+    tqdm.write(str(text), file=sys.stderr)  # above any bar
 
 
 def print_table(table: pd.DataFrame) -> None:
@@ -60,20 +60,16 @@ def _identity(name: str) -> object:
 
 @contextmanager
 def watched() -> Iterator[Progress]:
-    """A Progress that is shown while the block runs. Kernels only count, so a thread carries the count to the bar."""
+    """A Progress that a terminal shows while the block runs. Kernels only count, so a thread carries the count to the bar."""
     progress, finished = Progress(), Event()
-    interval = TERMINAL_INTERVAL if sys.stderr.isatty() else LOG_INTERVAL
 
     def show() -> None:
-        if finished.wait(interval):
-            return
-        from tqdm import tqdm
-
-        with tqdm(desc=progress.stage, total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
-            while not finished.is_set():
-                bar.n = progress.fraction
-                bar.set_description(progress.stage)
-                finished.wait(interval)
+        with tqdm(
+            total=1, leave=False, delay=INTERVAL, miniters=0, disable=None, bar_format="{l_bar}{bar}| {elapsed}"
+        ) as bar:
+            while not finished.wait(INTERVAL):
+                bar.set_description(progress.stage, refresh=False)
+                bar.update(progress.fraction - bar.n)
 
     display = Thread(target=show, daemon=True)
     display.start()

@@ -1,5 +1,6 @@
 """`fdrcore study`."""
 
+import logging
 from argparse import Namespace
 from itertools import count
 from typing import Any
@@ -20,6 +21,8 @@ def run(options: Namespace) -> None:
     if path.lower().endswith(".csv"):
         raise InputError("--output names the study's own .jsonl file. The CSV table goes to standard output.")
     check_outputs(list(given(options, "curves").values()), [path, *study.networks])
+    if "cluster" in options:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for the failures that end in a message of ours
     new = count()
 
     def announce(_: object) -> None:

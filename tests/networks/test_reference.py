@@ -20,7 +20,8 @@ FILES = {
     "matrix of weights and gaps": (MATRIX * -0.5).replace(0, None).to_csv(na_rep="NA"),
     "matrix with other rows first": MATRIX[::-1].rename(index=str.upper).to_csv(),
     "Tetrad": "Graph Nodes:\nage;blood pressure;smoker;cancer\n\nGraph Edges:\n1. age --> blood pressure dd nl\n"
-    "2. smoker --> blood pressure [no edge]:0.1\n3. smoker --> cancer\n4. age ... cancer\n\nGraph Attributes:\nScore: -1\n",
+    "2. smoker --> blood pressure [no edge]:0.1\n3. smoker --> cancer\n4. age ... cancer\n"
+    "\nGraph Attributes:\nScore: -1\n",
     "DOT": 'digraph {\n node [label="a -> b"]; age -> "blood pressure" [w=1]\n'
     'smoker -> "blood pressure"; smoker->cancer }',
     "GraphML": "\n".join(nx.generate_graphml(nx.DiGraph(ARCS))),
