@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +18,29 @@ _WEAK_ID_WORDS = frozenset(("no", "nr", "key", "idx", "unnamed", "subject", "par
 _ROW_WORDS = frozenset(("index", "subject", "participant", "patient", "respondent"))
 _DATE_WORDS = frozenset(("date", "datum", "timestamp", "datetime", "fecha"))
 _QUANTITY_WORDS = frozenset(("age", "count", "score", "total", "years", "days", "hours", "height", "weight", "size"))
+_UNIT_WORDS = frozenset(
+    """id subject subj participant patient pat person respondent individual student pupil child infant animal mouse
+    rat user customer client employee pid sid uid ptid subjid usubjid patid unit cluster""".split()  # noqa: SIM905
+)
+_CLUSTER_WORDS = frozenset(
+    """school class classroom teacher hospital clinic centre center site doctor family household hh litter firm
+    company store country nation state province county district city village plot farm herd team group batch
+    station""".split()  # noqa: SIM905
+)
+_NUMBER_WORDS = frozenset(("id", "no", "nr", "num", "number", "code", "name", "key"))
+_TIME_WORDS = _DATE_WORDS | frozenset(
+    """time t year yr quarter qtr month week day hour minute wave visit period occasion session round trial timepoint
+    step years months weeks days hours minutes seconds""".split()  # noqa: SIM905
+)
+_EVENT_WORDS = frozenset(
+    ("birth", "born", "dob", "birthdate", "birthday", "age", "built", "death", "died", "end", "last")
+)
+_FREQUENCY_NAMES = frozenset(("freq", "frequency", "count", "counts", "n"))
 _TICKS = frozenset(("x", "y", "yes", "true", "1", "checked", "selected", "✓", "✔", "ja", "oui"))
 FEWEST_UNIQUE = 20  # fewer distinct values than this can all differ by chance
 
 
+@lru_cache(maxsize=4096)
 def words_in(name: Hashable) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))]
 
@@ -33,6 +53,42 @@ def names_a_code(name: Hashable) -> bool:
 
 def names_a_quantity(name: Hashable) -> bool:
     return not _QUANTITY_WORDS.isdisjoint(words_in(name))
+
+
+def names_a_unit(name: Hashable) -> bool:
+    """Whether the name is that of someone who may be measured many times, as "Subject" and "patient_id" are."""
+    words = words_in(name)
+    return bool(words) and words[0] in _UNIT_WORDS and _NUMBER_WORDS.issuperset(words[1:])
+
+
+def names_a_cluster(name: Hashable) -> bool:
+    """Whether the name is that of something with members, or of an ID, as "school" and "store_id" are."""
+    words = words_in(name)
+    if not words or names_a_time(name):
+        return False
+    stem = words[0].removesuffix("id").removesuffix("code")
+    is_place = (words[0] in _CLUSTER_WORDS or stem in _CLUSTER_WORDS | _UNIT_WORDS) and _NUMBER_WORDS.issuperset(
+        words[1:]
+    )
+    return is_place or (len(words) <= 3 and "id" in (words[0], words[-1]))
+
+
+def names_a_time(name: Hashable) -> bool:
+    words = [word for word in words_in(name) if word not in _NUMBER_WORDS]
+    return 0 < len(words) <= 2 and words[-1] in _TIME_WORDS and (len(words) == 1 or words[-1] != "t")
+
+
+def names_an_event(name: Hashable) -> bool:
+    """Whether a date or a year under this name is a trait of the row, and not the time at which it was measured."""
+    return not _EVENT_WORDS.isdisjoint(words_in(name))
+
+
+def names_a_frequency(name: Hashable) -> bool:
+    return str(name).strip().lower() in _FREQUENCY_NAMES
+
+
+def names_the_rows(name: Hashable) -> bool:
+    return "".join(words_in(name)) in ("", "rownames", "row", "index", "id", "unnamed", "column")
 
 
 def role_of_whole_numbers(name: Hashable, values: NDArray[np.float64], cells: int, rows: int) -> str | None:

@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.rows.nuisance import Nuisance
+from fdrcore.limits import MIN_ROWS
+
+LEAST_REPEATS = 0.2  # of the rows, beyond each group's first
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,18 @@ class RowStructure:
     @property
     def columns(self) -> tuple[Hashable, ...]:
         return (*(() if self.group is None else (self.group,)), *self.time, *self.adjusted)
+
+    @property
+    def has_within_level(self) -> bool:
+        """Where hardly any group has two rows, the groups' means are the whole table."""
+        if self.groups is None:
+            return True
+        count = int(self.groups.max()) + 1
+        return count < MIN_ROWS or len(self.groups) - count >= max(LEAST_REPEATS * len(self.groups), MIN_ROWS)
+
+    @property
+    def within_design(self) -> Nuisance:
+        return self.nuisance if self.groups is None else self.nuisance.with_factor(self.groups)
 
     def take(self, rows: NDArray[np.intp]) -> "RowStructure":
         return replace(

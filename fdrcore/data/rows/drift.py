@@ -1,0 +1,158 @@
+"""What a sequence of rows shares: a trend, seasons, batches, and how far back its values reach."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial.legendre import legvander
+from numpy.typing import NDArray
+
+from fdrcore.data.rows.dependence import (
+    Positions,
+    Values,
+    autocorrelation,
+    critical_z,
+    earlier_rows,
+    innovations,
+    lagged_correlations,
+    standardised,
+)
+from fdrcore.data.rows.nuisance import Nuisance
+
+MAX_DEGREE = 12
+ROWS_FOR_A_TERM = 15
+MAX_CYCLES = 10
+FEWEST_TURNS = 3  # a slower cycle is left to the trend
+LONGEST_WHOLE_SEASON = 24  # steps. Up to this length each step of a season has its own mean
+SMALLEST_BATCH = 25  # rows, on average
+NEGLIGIBLE = 0.15  # an autocorrelation that widens a variance by under 5%
+LEAST_LAGGED = 0.08  # a weaker correlation with the past is not worth a search in the order of the rows
+MOST_LAGS = 4
+LAGGED_LEVEL = 0.01
+
+
+class Sequence(NamedTuple):
+    """Rows in time."""
+
+    groups: Positions | None
+    steps: NDArray[np.int64]
+
+    def earlier(self, lag: int) -> Positions:
+        return earlier_rows(self.groups, self.steps, lag)
+
+
+def trend_terms(times: Values, degree: int) -> Values:
+    return legvander(2 * (times - times.min()) / max(np.ptp(times), 1e-300) - 1, degree).T[1:]
+
+
+def trend_degree(values: Values, times: Values, sequence: Sequence, nuisance: Nuisance) -> int:
+    """By BIC, given each column's last value, so that a random walk is not taken for a winding trend."""
+    most = max(min(MAX_DEGREE, len(np.unique(times)) // ROWS_FOR_A_TERM), 1)
+    earlier = sequence.earlier(1)
+    rows = np.flatnonzero(earlier >= 0) if np.mean(earlier >= 0) > 0.5 else np.arange(len(times))
+    now, past = values[:, rows], values[:, earlier[rows]] * (len(rows) < len(times))
+    design = nuisance.take(rows)
+    basis = np.linalg.qr(design.residuals(trend_terms(times, most)[:, rows]).T)[0]
+    now, past = design.residuals(now), design.residuals(past)
+
+    def left(first: Values, second: Values) -> Values:
+        explained = np.cumsum((first @ basis) * (second @ basis), axis=1)
+        return np.vecdot(first, second)[:, None] - np.insert(explained, 0, 0.0, axis=1)
+
+    squares = np.maximum(left(now, now) - left(now, past) ** 2 / np.maximum(left(past, past), 1e-9), 1e-9)
+    gains = len(rows) * np.log(squares[:, :1] / squares) - 1.5 * np.log(len(rows)) * np.arange(squares.shape[1])
+    return max(int(np.sort(gains.argmax(axis=1))[-2]), 1)
+
+
+def find_cycles(values: Values, steps: NDArray[np.int64]) -> list[float]:
+    """The periods, in steps, of the spectral lines that stand out from their neighbourhood. `values` are detrended."""
+    from scipy.ndimage import median_filter
+    from scipy.special import gammainccinv
+
+    steps = steps - steps.min()
+    span = int(steps.max()) + 1
+    if not 4 * FEWEST_TURNS * 2 <= span <= 4 * len(steps):
+        return []
+    series = np.array([np.bincount(steps, column) for column in values])
+    seen = np.bincount(steps) > 0
+    # Prewhitening flattens the spectrum, so that a neighbourhood's median is a fair background.
+    series = standardised(innovations(series[:, 1:], [series[:, :-1]]) * (seen[1:] & seen[:-1]))
+    span, size = span - 1, 4 * (span - 1)
+    plain = np.abs(np.fft.rfft(series)) ** 2
+    background = np.maximum(median_filter(plain, (1, min(31, span // 2 | 1)), mode="mirror") / np.log(2), 1e-3 * span)
+    background = background[:, np.minimum((np.arange(size // 2 + 1) + 2) // 4, plain.shape[1] - 1)]
+    limits = 1.3 * gammainccinv(np.array([2, len(series)]), 0.01 / span)
+    periods: list[float] = []
+    while len(periods) < MAX_CYCLES:
+        power = np.abs(np.fft.rfft(series, size)) ** 2 / background
+        shared = np.maximum(4 * np.sort(power, axis=0)[-2] / limits[0] / 1.5, power.sum(axis=0) / limits[1])
+        shared[: 4 * FEWEST_TURNS] = 0
+        peak = int(np.argmax(power.sum(axis=0) * (shared > 1)))
+        if shared[peak] <= 1:
+            break
+        frequencies = (peak + np.linspace(-1, 1, 17)) / size
+        waves = np.exp(2j * np.pi * np.outer(np.arange(span), frequencies))
+        frequency = frequencies[np.argmax((np.abs(series @ waves) ** 2 / background[:, [peak]]).sum(axis=0))]
+        whole = round(1 / frequency)
+        periods.append(float(whole if abs(frequency - 1 / whole) < 0.15 / span else 1 / frequency))
+        series = with_cycles(Nuisance.empty(span), np.arange(span), periods).residuals(series)
+    return periods
+
+
+def with_cycles(nuisance: Nuisance, steps: NDArray[np.int64], periods: list[float]) -> Nuisance:
+    for period in periods:
+        whole = period.is_integer() and period <= min(LONGEST_WHOLE_SEASON, len(steps) / 8)
+        angles = 2 * np.pi / period * np.outer(np.arange(1, period // 2 + 1 if whole else 2), steps % period)
+        nuisance = nuisance.with_covariates(np.vstack([np.cos(angles), np.sin(angles).round(12)]))
+    return nuisance
+
+
+def find_batches(values: Values) -> Positions | None:
+    """Runs of rows with means of their own, by binary segmentation, if they explain the likeness of neighbours."""
+    rows = values.shape[1]
+    noise = np.sqrt(np.maximum(np.mean(np.diff(values) ** 2, axis=1) / 2, 1e-3))
+    sums = np.insert(np.cumsum(values / noise[:, None], axis=1), 0, 0.0, axis=1)
+    limit = len(values) + 2 * np.sqrt(len(values) * np.log(100 * rows)) + 2 * np.log(100 * rows)
+    cuts: list[int] = []
+    waiting = [(0, rows)]
+    while waiting:
+        start, stop = waiting.pop()
+        sizes, length = np.arange(1, stop - start), stop - start
+        excess = sums[:, start + 1 : stop] - sums[:, [start]] - (sums[:, [stop]] - sums[:, [start]]) * sizes / length
+        gains = (excess * excess).sum(axis=0) * length / (sizes * (length - sizes))
+        if length >= 10 and gains[4:-4].max() > limit:
+            cuts.append(cut := start + 5 + int(gains[4:-4].argmax()))
+            waiting += [(start, cut), (cut, stop)]
+            if len(cuts) > rows / SMALLEST_BATCH:
+                return None
+    if not cuts:
+        return None
+    batches = np.searchsorted(np.sort(cuts), np.arange(rows), side="right")
+    before = autocorrelation(values)[0]
+    after = autocorrelation(Nuisance.empty(rows).with_factor(batches).residuals(values))[0]
+    return batches if np.sum(after**2) < min(np.sum(before**2) / 6, len(values) * NEGLIGIBLE**2) else None
+
+
+def follows_past(residuals: Values, sequence: Sequence, least: float = 0.0) -> bool:
+    """Whether a column follows another's past, or two columns follow their own."""
+    limit = critical_z(2 * len(residuals) ** 2)
+    for lag in (1, 2):
+        r, z = lagged_correlations(residuals, sequence.earlier(lag), sequence.groups)
+        shown = (np.abs(z) > limit) & (np.abs(r) > least)
+        if shown.sum() > min(shown.trace(), 1):
+            return True
+    return False
+
+
+def lags_shown(residuals: Values, sequence: Sequence, least: int, most: int) -> int:
+    """The longest lag that adds to a vector autoregression on the shorter ones."""
+    earlier = np.array([sequence.earlier(lag) for lag in range(1, most + 1)])
+    rows = np.flatnonzero((earlier >= 0).all(axis=0))
+    size = len(residuals)
+    if most <= least or len(rows) < 3 * size * most:
+        return least
+    stacked = np.vstack([*(residuals[:, own[rows]] for own in earlier), residuals[:, rows]])
+    factor = np.linalg.cholesky(stacked @ stacked.T + 1e-6 * len(rows) * np.eye(len(stacked)))
+    # Each entry of the last rows is what one past value adds to those before it.
+    added, left = factor[-size:, :-size], (factor[-size:, -size:] ** 2).sum(axis=1) / (len(rows) - size * most)
+    z = np.abs(added / np.sqrt(left)[:, None]).reshape(size, most, size).max(axis=(0, 2))
+    return max([least, *(np.flatnonzero(z > critical_z(size * size * most, LAGGED_LEVEL / 10)) + 1).tolist()])

@@ -1,0 +1,232 @@
+"""Finds how the rows of a table depend on one another, as far as the user has not said."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from fdrcore.data.choices import COMMON_FACTOR, Choices
+from fdrcore.data.column_types import roles
+from fdrcore.data.dataset import Dataset
+from fdrcore.data.notes import LEFT_OUT, Note, plural, quoted
+from fdrcore.data.rows import description
+from fdrcore.data.rows.adjustment import adjusted_values, with_adjusted
+from fdrcore.data.rows.clocks import Clock, candidate_clocks, named_clock
+from fdrcore.data.rows.dependence import (
+    Positions,
+    clustering,
+    follows_order,
+    in_two_columns,
+    standardised,
+    tamed,
+    values_of,
+    witnesses,
+)
+from fdrcore.data.rows.drift import Sequence, follows_past
+from fdrcore.data.rows.groups import Grouping, find_grouping, named_grouping
+from fdrcore.data.rows.nuisance import Nuisance
+from fdrcore.data.rows.repeats import distinct_rows
+from fdrcore.data.rows.sorting import depends_beyond_keys, sort_keys
+from fdrcore.data.rows.structure import RowStructure
+from fdrcore.data.rows.timing import Timing, allow_for_time
+from fdrcore.data.rows.totals import find_composition, has_common_factor
+from fdrcore.errors import InputError
+from fdrcore.limits import MIN_ROWS
+
+SCREEN_RUNS, SCREEN_RUN = 32, 128  # a long table is screened in this many runs of this many rows
+FEWEST_ROWS = 20  # that can show any dependence
+
+
+class Columns(Mapping[Hashable, pd.Series]):
+    """A table's columns under their distinct names, each fetched only when it is asked for."""
+
+    def __init__(self, table: pd.DataFrame, places: dict[Hashable, int], rows: Positions | None = None) -> None:
+        self.table, self.places, self.rows = table, places, rows
+
+    def __getitem__(self, name: Hashable) -> pd.Series:
+        return self.table.iloc[slice(None) if self.rows is None else self.rows, self.places[name]]
+
+    def __iter__(self):  # type: ignore[no-untyped-def]
+        return iter(self.places)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def take(self, rows: Positions) -> "Columns":
+        return Columns(self.table, self.places, rows if self.rows is None else self.rows[rows])
+
+    def without(self, names: set[Hashable]) -> "Columns":
+        return Columns(self.table, {name: place for name, place in self.places.items() if name not in names}, self.rows)
+
+
+def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset:
+    """Independent rows come back as they are. Otherwise the columns that describe the rows stop being variables."""
+    if len(data.names) < 2:
+        return data
+    adjusted = tuple(dict.fromkeys(name for name in choices.adjust or () if name != COMMON_FACTOR))
+    data, columns, facts = _usable_rows(data, columns, choices, adjusted)
+    nuisance = Nuisance.empty(data.n_rows)
+    for name in adjusted:
+        nuisance = with_adjusted(nuisance, *adjusted_values(data, name, columns[name]))
+    data = _without(data, {*adjusted, *choices.roles.values()})
+    if len(data.names) < 2:
+        return data
+
+    grouping, clock = _design(data, columns, choices, adjusted, nuisance)
+    if clock and np.isnan(clock.times).any():
+        rows = np.flatnonzero(~np.isnan(clock.times))
+        facts.append(f"{plural(data.n_rows - len(rows), 'row')} without a time left out.")
+        data, nuisance, clock = data.take(rows), nuisance.take(rows), clock.take(rows)
+        grouping = grouping and grouping._replace(groups=np.unique(grouping.groups[rows], return_inverse=True)[1])
+    described = {*((grouping.column,) if grouping else ()), *(clock.columns if clock else ())}
+    data = _without(data, described)
+    structure = RowStructure(nuisance, adjusted=adjusted, common_factor=COMMON_FACTOR in (choices.adjust or ()))
+    if grouping:
+        structure = replace(structure, group=grouping.column, groups=grouping.groups)
+    timing: Timing | None = None
+    if clock:
+        timing = allow_for_time(data, clock, structure.groups, nuisance, choices.lags)
+        structure = replace(
+            structure, nuisance=timing.nuisance, time=clock.columns, steps=timing.sequence.steps, lags=timing.lags
+        )
+    parts, counted = find_composition(data) if choices.adjust is not False else ([], False)
+    if parts:
+        structure = replace(structure, composition=tuple(data.names[part] for part in parts))
+    if counted:
+        totals = np.nansum(data.numbers[data.slots[parts]], axis=0)
+        structure = replace(structure, nuisance=with_adjusted(structure.nuisance, totals, continuous=True))
+
+    dependent = bool(structure.nuisance or grouping or parts or structure.common_factor)
+    facts = description.sentences(structure, timing.allowances if timing else [], counted) + facts
+    notes = [note for note in data.notes if note.column not in {*described, *structure.columns}]
+    notes += [Note(None, description.ROWS + " ".join(facts))] if facts else []
+    if not dependent and choices.adjust is not False and has_common_factor(data):
+        notes.append(Note(None, description.COMMON_FACTOR_HINT))
+    return replace(data, structure=structure if dependent else None, notes=tuple(notes))
+
+
+def _without(data: Dataset, names: set[Hashable]) -> Dataset:
+    kept = [variable for variable, name in enumerate(data.names) if name not in names]
+    return data if len(kept) == len(data.names) else data.select(kept)
+
+
+def _usable_rows(
+    data: Dataset, columns: Columns, choices: Choices, adjusted: tuple[Hashable, ...]
+) -> tuple[Dataset, Columns, list[str]]:
+    facts = []
+    if choices.counts is None and (rows := distinct_rows(data)) is not None and len(rows) >= MIN_ROWS:
+        facts.append(f"{data.n_rows - len(rows):,} of {data.n_rows:,} rows repeat another, and count once.")
+        data, columns = data.take(rows), columns.take(rows)
+    gaps = {name: np.isnan(adjusted_values(data, name, columns[name])[0]) for name in adjusted}
+    if lacking := quoted(name for name in adjusted if gaps[name].any()):
+        rows = np.flatnonzero(~np.any(list(gaps.values()), axis=0))
+        if len(rows) < MIN_ROWS:
+            raise InputError(f"Only {plural(len(rows), 'row')} hold {lacking}. Adjust for a fuller column.")
+        facts.append(f"{plural(data.n_rows - len(rows), 'row')} without {lacking} left out.")
+        data, columns = data.take(rows), columns.take(rows)
+    return data, columns, facts
+
+
+def _design(
+    data: Dataset, columns: Columns, choices: Choices, adjusted: tuple[Hashable, ...], nuisance: Nuisance
+) -> tuple[Grouping | None, Clock | None]:
+    """The groups and the time. What the user names is taken, and anything else only if it matters."""
+    named = choices.roles
+    searched = data.n_rows >= FEWEST_ROWS and "counts" not in named
+    dates = {note.column for note in data.notes if note.text == f"{LEFT_OUT}{roles.DATES}."}
+    free = columns.without({*adjusted, *named.values(), *choices.decided})
+    if "time" in named:
+        clocks = [named_clock(choices.time, columns[choices.time])]
+    else:
+        clocks = candidate_clocks(free, dates) if searched else []
+    grouping = None
+    if "group" in named:
+        grouping = named_grouping(choices.group, columns[choices.group], clocks)
+    elif choices.group is None and searched:
+        grouping = find_grouping(data, free.without(dates), clocks)
+
+    groups = grouping.groups if grouping else None
+    in_order = Clock((), _places(groups, data.n_rows))
+    others = _without(data, {grouping.column}) if grouping else data
+    clock: Clock | None = None
+    if "time" in named or choices.time is True:
+        return grouping, clocks[0] if "time" in named else in_order
+    if choices.time is None and searched:
+        for candidate in clocks if grouping is None else [grouping.clock] if grouping.clock else []:
+            if _matters(_without(others, set(candidate.columns)), candidate, grouping, nuisance, bool(choices.lags)):
+                clock = candidate
+                break
+        if clock is None and not (grouping and grouping.clock) and _order_matters(others, groups, nuisance):
+            clock = in_order
+        if clock is None and grouping is None:
+            clock = next((each for each in clocks if each.columns[0] in dates and _shares_days(data, each)), None)
+    if clock is None and choices.lags:
+        if choices.time is False:
+            raise InputError("Lagged links need a time. Leave time on, or set lags to 0.")
+        clock = in_order
+    return grouping if grouping and (grouping.clustered or clock) else None, clock
+
+
+def _places(groups: Positions | None, rows: int) -> np.ndarray:
+    """Each row's place in its group."""
+    return (
+        np.arange(rows, dtype=float) if groups is None else pd.Series(groups).groupby(groups).cumcount().to_numpy(float)
+    )
+
+
+def _witnessed(data: Dataset, rows: Positions, nuisance: Nuisance) -> np.ndarray:
+    raw = values_of(data, witnesses(data), rows)
+    if not nuisance:
+        return tamed(raw)
+    return standardised(nuisance.take(rows).residuals(np.where(np.isnan(raw), np.nan, tamed(raw))))
+
+
+def _screened(rows: Positions) -> Positions:
+    if len(rows) <= SCREEN_RUNS * SCREEN_RUN:
+        return rows
+    starts = np.linspace(0, len(rows) - SCREEN_RUN, SCREEN_RUNS).astype(np.intp)
+    return rows[(starts[:, None] + np.arange(SCREEN_RUN)).ravel()]
+
+
+def _matters(data: Dataset, clock: Clock, grouping: Grouping | None, nuisance: Nuisance, asked: bool) -> bool:
+    """Whether the variables change with this clock, or follow the past that it tells."""
+    if len(data.names) < 2:
+        return False
+    known = np.flatnonzero(~np.isnan(clock.times))
+    if grouping:
+        if grouping.clustered or asked:
+            return True
+        groups = np.unique(grouping.groups[known], return_inverse=True)[1]
+        values = _witnessed(data, known, nuisance.with_factor(grouping.groups))
+        return follows_past(values, Sequence(groups, clock.take(known).steps(groups))) or _shares_days(data, clock)
+    if not clock.take(known).tells_rows_apart(None):
+        return False
+    rows = known[np.argsort(clock.times[known], kind="stable")]
+    if not clock.take(known).is_scheduled(None):
+        # It may be an outcome, such as a time to death, which other variables follow as they follow any variable.
+        return depends_beyond_keys(_witnessed(data, rows, nuisance), np.zeros(len(rows), np.intp), clock.times[rows])
+    values = _witnessed(data, rows := _screened(rows), nuisance)
+    return asked or follows_order(values) or follows_past(values, Sequence(None, clock.take(rows).steps(None)))
+
+
+def _shares_days(data: Dataset, clock: Clock) -> bool:
+    """Whether rows of one time, or of nearby times, are alike."""
+    known = np.flatnonzero(~np.isnan(clock.times))
+    periods = np.unique(clock.times[known], return_inverse=True)[1]
+    values = _witnessed(_without(data, set(clock.columns)), known, Nuisance.empty(0))
+    return any(in_two_columns(clustering(values, levels)) for levels in (periods, periods * 8 // (periods.max() + 1)))
+
+
+def _order_matters(data: Dataset, groups: Positions | None, nuisance: Nuisance) -> bool:
+    if len(data.names) < 2:
+        return False
+    rows = np.arange(data.n_rows) if groups is None else np.argsort(groups, kind="stable")
+    design = nuisance if groups is None else nuisance.with_factor(groups)
+    if not follows_order(_witnessed(data, _screened(rows), design)):
+        return False
+    keys, runs, last = sort_keys(data, rows, np.zeros(len(rows), np.intp) if groups is None else groups[rows])
+    if not keys and groups is None:
+        return True
+    others = _without(data, {data.names[key] for key in keys})
+    return len(others.names) >= 2 and depends_beyond_keys(_witnessed(others, rows, nuisance), runs, last)

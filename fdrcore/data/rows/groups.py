@@ -1,0 +1,156 @@
+"""Which column, if any, is an ID that several rows share.
+
+Any cause with many labels makes its rows alike, so likeness alone does not tell an ID from a variable such as
+education. There must also be a sign that the labels name units. None of the signs depends on the order of the rows.
+"""
+
+import re
+from collections.abc import Hashable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from fdrcore.data.column_types import roles
+from fdrcore.data.dataset import Dataset
+from fdrcore.data.rows.clocks import Clock
+from fdrcore.data.rows.dependence import (
+    Positions,
+    Values,
+    clustering,
+    in_two_columns,
+    jaggedness,
+    standardised,
+    sums_by,
+    tamed,
+    values_of,
+    witnesses,
+)
+from fdrcore.errors import InputError
+
+MANY_GROUPS = 20  # fewer labels are tested well as a variable, and need a name or a time to count as an ID
+CODED_GROUPS = 10
+FEWEST_REPEATS = 10  # rows beyond each group's first
+MOST_UNNAMED = 100  # columns: in a wider table, whole numbers are measurements unless their name says otherwise
+SURPRISE = 15  # how many rows would break a pattern by chance, for the pattern to count
+JAGGED = 0.6
+GLANCE = 64
+_SERIAL = re.compile(r"([^\W\d_]+[ _.-]?)\d+")
+
+
+class Grouping(NamedTuple):
+    column: Hashable
+    groups: Positions
+    clock: Clock | None = None  # that tells the rows of a group apart
+    clustered: bool = True  # the rows of a group are alike
+
+
+def named_grouping(name: Hashable, column: pd.Series, clocks: list[Clock]) -> Grouping:
+    groups = _numbered(column)[0]
+    if not 2 <= groups.max() + 1 < len(groups):
+        problem = "is the same in every row" if groups.max() < 1 else "never repeats"
+        raise InputError(f"{name!r} {problem}, so it makes no groups. Choose another column, or turn groups off.")
+    return Grouping(name, groups, _clock_within(groups, clocks))
+
+
+def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: list[Clock]) -> Grouping | None:
+    """A panel's ID if there is one. Otherwise the ID whose rows are most alike."""
+    place = {name: variable for variable, name in enumerate(data.names)}
+    names = [name for name in columns if _may_be_id(name, data, place.get(name), bool(clocks), len(columns))]
+    if not names:
+        return None
+    everyone = witnesses(data)
+    raw = values_of(data, everyone)
+    values = tamed(raw)
+    found = []
+    for name in sorted(names, key=str):
+        try:
+            groups, labels = _numbered(columns[name])
+        except TypeError:
+            continue
+        count, others = int(groups.max()) + 1, np.array([data.names[variable] != name for variable in everyone])
+        if len(labels) < 2 or count > min(len(groups) - FEWEST_REPEATS, 2 * len(labels)) or others.sum() < 2:
+            continue
+        numeric = labels.dtype.kind in "iuf"
+        if numeric and (labels != np.floor(labels)).any():
+            continue
+        clock, named = _clock_within(groups, clocks), roles.names_a_unit(name)
+        if clock and not named and not _is_panel(groups, clock):
+            clock = None
+        if not clock and count < (2 if named else CODED_GROUPS if roles.names_a_cluster(name) else MANY_GROUPS):
+            continue
+        likeness = clustering(values[others], groups)
+        if (
+            named
+            or clock
+            or roles.names_a_cluster(name)
+            or name not in place
+            or _names_units(labels, groups, raw[others], data.is_numeric[everyone][others], likeness)
+        ):
+            merit = (clock is not None, in_two_columns(likeness), round(likeness.mean(), 2), named, count)
+            found.append((merit, Grouping(name, groups, clock, merit[1])))
+    merit, best = max(found, key=lambda entry: entry[0], default=((False, False), None))
+    return best if any(merit[:2]) else None
+
+
+def _may_be_id(name: Hashable, data: Dataset, variable: int | None, timed: bool, width: int) -> bool:
+    """What can be told without reading the whole column."""
+    if roles.names_a_unit(name) or roles.names_a_cluster(name):
+        return True
+    if variable is None:
+        return width - len(data.names) <= MOST_UNNAMED and not roles.names_a_time(name)
+    if not data.is_numeric[variable]:
+        enough = timed or len(data.labels[variable]) >= MANY_GROUPS
+    else:
+        glance = data.column(variable)[:GLANCE]
+        enough = width <= MOST_UNNAMED and not (glance > np.floor(glance)).any()
+    return enough and not roles.names_a_time(name) and not roles.names_a_quantity(name)
+
+
+def _numbered(column: pd.Series) -> tuple[Positions, np.ndarray]:
+    """Each row's group, and the labels. A row without an ID is a group of its own."""
+    groups, labels = pd.factorize(column if column.dtype.kind in "iuf" else column.astype("string"), sort=True)
+    groups[groups < 0] = len(labels) + np.arange(np.count_nonzero(groups < 0))
+    return groups, labels.to_numpy()
+
+
+def _clock_within(groups: Positions, clocks: list[Clock]) -> Clock | None:
+    for clock in clocks:
+        known = np.flatnonzero(~np.isnan(clock.times))
+        if clock.take(known).tells_rows_apart(groups[known]) and clock.take(known).is_scheduled(groups[known]):
+            return clock
+    return None
+
+
+def _is_panel(groups: Positions, clock: Clock) -> bool:
+    """Whether no two rows share both a label and a time, though by chance many would."""
+
+    def shared(levels: np.ndarray) -> float:
+        counts = np.unique(levels, return_counts=True)[1]
+        return float(counts @ (counts - 1)) / 2
+
+    rows = len(groups)
+    return shared(groups) * shared(clock.times) / (rows * (rows - 1) / 2) >= max(SURPRISE, rows / 5)
+
+
+def _names_units(labels: np.ndarray, groups: Positions, raw: Values, continuous: np.ndarray, likeness: Values) -> bool:
+    """For a column that could be a variable, and has no telling name."""
+    sizes = np.bincount(groups)
+    present = ~np.isnan(raw)
+    values = standardised(raw)
+    means = sums_by(groups, values) / np.maximum(sums_by(groups, present.astype(float)), 1)
+    fixed = (np.abs(values - means[:, groups]) * present).max(axis=1) < 1e-9
+    fixed &= present.mean(axis=1) > 0.5
+    balanced = np.bincount(sizes)[2:].max() >= 0.8 * len(sizes)
+    if labels.dtype.kind in "iuf":
+        # Whatever follows a quantity follows it smoothly.
+        jagged = (
+            jaggedness(means[:, sizes > 1]) > JAGGED if np.count_nonzero(sizes > 1) >= MANY_GROUPS else fixed & False
+        )
+        dense = np.ptp(labels) < 1.25 * len(labels)
+        varied = (values != 0).any(axis=1) & (np.abs(values).max(axis=1) ** 2 * SURPRISE < len(groups) - len(sizes))
+        alike = np.count_nonzero(jagged & (likeness > 0))
+        return bool((jagged & fixed & varied).any() or (balanced and alike) or (dense and 2 * alike > len(raw)))
+    described = any(2 * len(np.unique(own.round(9))) > len(sizes) for own in means[fixed & continuous])
+    stems = {match[1] if (match := _SERIAL.fullmatch(label)) else None for label in labels.tolist()}
+    return bool(balanced or described or (len(stems) == 1 and None not in stems and continuous.any()))

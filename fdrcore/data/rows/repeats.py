@@ -1,0 +1,88 @@
+"""Rows that stand for several, and rows that only repeat another."""
+
+from collections.abc import Hashable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from fdrcore.data.column_types import roles
+from fdrcore.data.dataset import Dataset
+from fdrcore.data.rows.dependence import Positions, values_of, witnesses
+from fdrcore.errors import InputError
+
+MOST_LEVELS = 30  # of a margin of a frequency table
+MOST_MARGINS = 20
+FEWEST_REPEATED = 5  # distinct rows
+LEAST_SHARE = 0.02  # of the rows
+BY_CHANCE = 0.1  # the most that chance may explain of the repeats
+
+
+def find_counts(columns: Mapping[Hashable, pd.Series]) -> Hashable | None:
+    """The column of a frequency table: named as one, beside margins whose combinations never repeat."""
+    named = [name for name in columns if roles.names_a_frequency(name)]
+    if len(named) != 1 or not 2 < len(columns) <= MOST_MARGINS or _counts(columns[named[0]]) is None:
+        return None
+    rows = len(columns[named[0]])
+    try:
+        levels = {name: columns[name].nunique(dropna=False) for name in columns if name != named[0]}
+    except TypeError:
+        return None
+    margins = [name for name, count in levels.items() if 1 < count < rows or not roles.names_the_rows(name)]
+    if len(margins) < 2 or any(levels[name] > min(MOST_LEVELS, rows / 2) for name in margins):
+        return None
+    if any(roles.names_a_unit(name) or (roles.names_a_time(name) and levels[name] > 4) for name in margins):
+        return None  # something counted again and again, which is a measurement
+    return None if pd.DataFrame({name: columns[name] for name in margins}).duplicated().any() else named[0]
+
+
+def counts_of(name: Hashable, column: pd.Series) -> Positions:
+    if (counts := _counts(column)) is None:
+        raise InputError(f"{name!r} cannot count rows: it must hold whole numbers of at least 0, with no gaps.")
+    return counts
+
+
+def _counts(column: pd.Series) -> Positions | None:
+    counts = pd.to_numeric(column.astype(object), errors="coerce").to_numpy(float, na_value=np.nan)
+    return np.minimum(counts, 1e12).astype(np.intp) if ((counts >= 0) & (counts == np.floor(counts))).all() else None
+
+
+def distinct_rows(data: Dataset) -> Positions | None:
+    """The first of each set of equal rows, if chance cannot explain that they are equal. Otherwise None."""
+    variables = witnesses(data)
+    if data.is_numeric.any():
+        first = data.numbers[data.slots[data.is_numeric][0]]
+        if np.count_nonzero(np.diff(np.sort(first)) > 0) > (1 - LEAST_SHARE) * data.n_rows:
+            return None
+    elif data.n_rows > 1 and _has_single_row(data):
+        return None
+    parts = pd.util.hash_array(values_of(data, variables).ravel() + 0.0, categorize=False).reshape(len(variables), -1)
+    parts *= np.random.default_rng(0).integers(1 << 63, size=(len(parts), 1), dtype=np.uint64) | np.uint64(1)
+    keys = parts.sum(axis=0)
+    _, firsts, places, copies = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    repeated = np.count_nonzero(copies > 1)
+    if repeated < FEWEST_REPEATED or len(firsts) > (1 - LEAST_SHARE) * data.n_rows:
+        return None
+    if not _are_equal(data, firsts[places]):
+        return None
+    if len(firsts) >= 4 * FEWEST_REPEATED and (stack := int(np.gcd.reduce(copies))) > 1 and len(np.unique(copies)) > 1:
+        ranked = np.argsort(places, kind="stable")  # a table of labels, stacked: its own repeats are kept
+        return np.sort(ranked[::stack])
+    # Chance makes rows that differ in one column commoner than rows that differ in none.
+    near = max(len(firsts) - len(np.unique(keys[firsts] - part[firsts])) for part in parts)
+    log_chance = sum(
+        np.log(np.sum((np.unique(part[firsts], return_counts=True)[1] / len(firsts)) ** 2)) for part in parts
+    )
+    expected = max(near, len(firsts) ** 2 / 2 * np.exp(log_chance))
+    continuous = data.is_numeric.sum() >= 2 or repeated == len(firsts)
+    return np.sort(firsts) if continuous and expected < BY_CHANCE * repeated else None
+
+
+def _has_single_row(data: Dataset) -> bool:
+    """A table of labels that was stacked has no row that occurs once, and every count in it shares a factor."""
+    return int(np.gcd.reduce(np.concatenate([np.bincount(codes) for codes in data.codes[:16]]))) == 1
+
+
+def _are_equal(data: Dataset, originals: Positions) -> bool:
+    return np.array_equal(data.codes, data.codes[:, originals]) and np.array_equal(
+        data.numbers, data.numbers[:, originals], equal_nan=True
+    )
