@@ -20,12 +20,12 @@ _DATE_WORDS = frozenset(("date", "datum", "timestamp", "datetime", "fecha"))
 _QUANTITY_WORDS = frozenset(("age", "count", "score", "total", "years", "days", "hours", "height", "weight", "size"))
 _UNIT_WORDS = frozenset(
     """id subject subj participant patient pat person respondent individual student pupil child infant animal mouse
-    rat user customer client employee pid sid uid ptid subjid usubjid patid unit cluster""".split()  # noqa: SIM905
+    rat user customer client employee pid sid uid ptid subjid usubjid patid unit""".split()  # noqa: SIM905
 )
 _CLUSTER_WORDS = frozenset(
     """school class classroom teacher hospital clinic centre center site doctor family household hh litter firm
     company store country nation state province county district city village plot farm herd team group batch
-    station""".split()  # noqa: SIM905
+    station cluster fips fip""".split()  # noqa: SIM905
 )
 _NUMBER_WORDS = frozenset(("id", "no", "nr", "num", "number", "code", "name", "key"))
 _TIME_WORDS = _DATE_WORDS | frozenset(
@@ -58,19 +58,27 @@ def names_a_quantity(name: Hashable) -> bool:
 def names_a_unit(name: Hashable) -> bool:
     """Whether the name is that of someone who may be measured many times, as "Subject" and "patient_id" are."""
     words = words_in(name)
-    return bool(words) and words[0] in _UNIT_WORDS and _NUMBER_WORDS.issuperset(words[1:])
+    numbered = str(name)[-1:].isdigit()
+    return bool(words) and not numbered and words[0] in _UNIT_WORDS and _NUMBER_WORDS.issuperset(words[1:])
 
 
 def names_a_cluster(name: Hashable) -> bool:
-    """Whether the name is that of something with members, or of an ID, as "school" and "store_id" are."""
+    """Whether the name is that of something with members, as "school" and "county_code" are."""
     words = words_in(name)
-    if not words or names_a_time(name):
+    return bool(words) and words[0] in _CLUSTER_WORDS and _NUMBER_WORDS.issuperset(words[1:])
+
+
+def names_an_id(name: Hashable) -> bool:
+    """As "store_id" and "schoolid" do."""
+    words = words_in(name)
+    if not 0 < len(words) <= 3 or names_a_time(name):
         return False
-    stem = words[0].removesuffix("id").removesuffix("code")
-    is_place = (words[0] in _CLUSTER_WORDS or stem in _CLUSTER_WORDS | _UNIT_WORDS) and _NUMBER_WORDS.issuperset(
-        words[1:]
-    )
-    return is_place or (len(words) <= 3 and "id" in (words[0], words[-1]))
+    stem = words[0].removesuffix("id")
+    return "id" in (words[0], words[-1]) or (stem != words[0] and (stem in _CLUSTER_WORDS or stem in _UNIT_WORDS))
+
+
+def names_the_calendar(name: Hashable) -> bool:
+    return str(name).strip().lower() in ("year", "yr", "quarter", "qtr", "month", "week", "day", "t")
 
 
 def names_a_time(name: Hashable) -> bool:

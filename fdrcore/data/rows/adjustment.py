@@ -13,7 +13,7 @@ ROWS_FOR_A_KNOT = 50
 
 
 def adjusted_values(data: Dataset, name: object, column: pd.Series) -> tuple[Values, bool]:
-    """A column's values with NaN for a gap, and whether they are continuous. It may have too many labels to be typed."""
+    """A column's values with NaN for a gap, and whether they are continuous."""
     if name in data.names:
         variable = data.names.index(name)
         values = data.column(variable)

@@ -16,6 +16,7 @@ Positions = NDArray[np.intp]
 
 WITNESSES = 64  # the most columns that a decision rests on
 LEVEL = 0.002  # the chance of finding one kind of dependence in independent rows
+FAIR_Z = 2.6
 CLIP = 3.0  # standard deviations
 SCREEN_LAGS = 4
 SCREEN_BLOCK = 32  # rows
@@ -96,12 +97,16 @@ def autocorrelation(values: Values, lag: int = 1) -> tuple[Values, Values]:
 
 
 def follows_order(values: Values) -> bool:
-    """Whether neighbouring rows are alike in two columns. `values` are standardised."""
-    limit = critical_z(len(values) * SCREEN_LAGS)
-    shown = np.any([np.abs(autocorrelation(values, lag)[1]) > limit for lag in range(1, SCREEN_LAGS + 1)], axis=0)
-    if values.shape[1] >= 4 * SCREEN_BLOCK:
-        shown |= clustering(values, np.arange(values.shape[1]) // SCREEN_BLOCK) > 0
-    return in_two_columns(shown)
+    """Whether neighbouring rows are plainly alike in two columns, or fairly so in half. `values` are standardised."""
+    z = np.abs([autocorrelation(values, lag)[1] for lag in range(1, SCREEN_LAGS + 1)])
+    shown = (z.max(axis=0) > critical_z(z.size)) | (likeness_in_blocks(values) > 0)
+    return in_two_columns(shown) or np.count_nonzero(z[0] > FAIR_Z) >= max(len(values) / 2, 2)
+
+
+def likeness_in_blocks(values: Values) -> Values:
+    """Weak dependence that reaches far shows in the means of neighbouring rows."""
+    rows = values.shape[1]
+    return clustering(values, np.arange(rows) // SCREEN_BLOCK) if rows >= 4 * SCREEN_BLOCK else np.zeros(len(values))
 
 
 def earlier_rows(groups: Positions | None, steps: NDArray[np.int64], lag: int) -> Positions:

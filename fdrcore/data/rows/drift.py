@@ -21,6 +21,8 @@ from fdrcore.data.rows.nuisance import Nuisance
 MAX_DEGREE = 12
 ROWS_FOR_A_TERM = 15
 MAX_CYCLES = 10
+CYCLE_MARGIN = 1.3  # for the error of the background
+LEAST_CYCLE = 0.01  # of the variance of two columns
 FEWEST_TURNS = 3  # a slower cycle is left to the trend
 LONGEST_WHOLE_SEASON = 24  # steps. Up to this length each step of a season has its own mean
 SMALLEST_BATCH = 25  # rows, on average
@@ -78,17 +80,23 @@ def find_cycles(values: Values, steps: NDArray[np.int64]) -> list[float]:
     series = standardised(innovations(series[:, 1:], [series[:, :-1]]) * (seen[1:] & seen[:-1]))
     span, size = span - 1, 4 * (span - 1)
     plain = np.abs(np.fft.rfft(series)) ** 2
-    background = np.maximum(median_filter(plain, (1, min(31, span // 2 | 1)), mode="mirror") / np.log(2), 1e-3 * span)
+    background = np.maximum(median_filter(plain, (1, min(41, span // 2 | 1)), mode="mirror") / np.log(2), 0.1 * span)
     background = background[:, np.minimum((np.arange(size // 2 + 1) + 2) // 4, plain.shape[1] - 1)]
-    limits = 1.3 * gammainccinv(np.array([2, len(series)]), 0.01 / span)
+    # The summed power of correlated columns is a weighted sum of exponentials, here matched by a gamma.
+    scale = np.sum((series @ series.T / span) ** 2) / len(series)
+    if scale < 1e-6:
+        return []
+    limit = CYCLE_MARGIN * scale * gammainccinv(len(series) / scale, 0.01 / span)
+    least = LEAST_CYCLE * span / 2
     periods: list[float] = []
     while len(periods) < MAX_CYCLES:
         power = np.abs(np.fft.rfft(series, size)) ** 2 / background
-        shared = np.maximum(4 * np.sort(power, axis=0)[-2] / limits[0] / 1.5, power.sum(axis=0) / limits[1])
-        shared[: 4 * FEWEST_TURNS] = 0
-        peak = int(np.argmax(power.sum(axis=0) * (shared > 1)))
-        if shared[peak] <= 1:
+        total, second = power.sum(axis=0), np.sort(power, axis=0)[-2]
+        shown = ((total > limit) | (second > CYCLE_MARGIN * np.log(100 * span * len(series)))) & (second > least)
+        shown[: 4 * FEWEST_TURNS] = False
+        if not shown.any():
             break
+        peak = int(np.argmax(total * shown))
         frequencies = (peak + np.linspace(-1, 1, 17)) / size
         waves = np.exp(2j * np.pi * np.outer(np.arange(span), frequencies))
         frequency = frequencies[np.argmax((np.abs(series @ waves) ** 2 / background[:, [peak]]).sum(axis=0))]

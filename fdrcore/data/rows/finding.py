@@ -80,6 +80,9 @@ def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset
         data, nuisance, clock = data.take(rows), nuisance.take(rows), clock.take(rows)
         grouping = grouping and grouping._replace(groups=np.unique(grouping.groups[rows], return_inverse=True)[1])
     described = {*((grouping.column,) if grouping else ()), *(clock.columns if clock else ())}
+    if clock and clock.columns:
+        calendar = {name for name in data.names if roles.names_the_calendar(name) and name not in choices.decided}
+        described |= calendar if len(set(data.names) - described - calendar) > 1 else set()
     data = _without(data, described)
     structure = RowStructure(nuisance, adjusted=adjusted, common_factor=COMMON_FACTOR in (choices.adjust or ()))
     if grouping:
@@ -170,9 +173,9 @@ def _design(
 
 def _places(groups: Positions | None, rows: int) -> np.ndarray:
     """Each row's place in its group."""
-    return (
-        np.arange(rows, dtype=float) if groups is None else pd.Series(groups).groupby(groups).cumcount().to_numpy(float)
-    )
+    if groups is None:
+        return np.arange(rows, dtype=float)
+    return pd.Series(groups).groupby(groups).cumcount().to_numpy(float)
 
 
 def _witnessed(data: Dataset, rows: Positions, nuisance: Nuisance) -> np.ndarray:
@@ -205,7 +208,7 @@ def _matters(data: Dataset, clock: Clock, grouping: Grouping | None, nuisance: N
     rows = known[np.argsort(clock.times[known], kind="stable")]
     if not clock.take(known).is_scheduled(None):
         # It may be an outcome, such as a time to death, which other variables follow as they follow any variable.
-        return depends_beyond_keys(_witnessed(data, rows, nuisance), np.zeros(len(rows), np.intp), clock.times[rows])
+        return _depends(data, rows, nuisance, np.zeros(len(rows), np.intp), clock.times[rows])
     values = _witnessed(data, rows := _screened(rows), nuisance)
     return asked or follows_order(values) or follows_past(values, Sequence(None, clock.take(rows).steps(None)))
 
@@ -226,7 +229,10 @@ def _order_matters(data: Dataset, groups: Positions | None, nuisance: Nuisance) 
     if not follows_order(_witnessed(data, _screened(rows), design)):
         return False
     keys, runs, last = sort_keys(data, rows, np.zeros(len(rows), np.intp) if groups is None else groups[rows])
-    if not keys and groups is None:
-        return True
     others = _without(data, {data.names[key] for key in keys})
-    return len(others.names) >= 2 and depends_beyond_keys(_witnessed(others, rows, nuisance), runs, last)
+    return bool(others.names) and _depends(others, rows, nuisance, runs, last)
+
+
+def _depends(data: Dataset, rows: Positions, nuisance: Nuisance, runs: Positions, key: np.ndarray | None) -> bool:
+    labelled = ~data.is_numeric[witnesses(data)]
+    return depends_beyond_keys(_witnessed(data, rows, nuisance), labelled, runs, key)

@@ -6,6 +6,7 @@ education. There must also be a sign that the labels name units. None of the sig
 
 import re
 from collections.abc import Hashable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,8 @@ from fdrcore.errors import InputError
 MANY_GROUPS = 20  # fewer labels are tested well as a variable, and need a name or a time to count as an ID
 CODED_GROUPS = 10
 FEWEST_REPEATS = 10  # rows beyond each group's first
+LEAST_SIZE = 1.25  # of the average row's group
+LARGEST_SHARE = 0.25  # of the rows, in one group
 MOST_UNNAMED = 100  # columns: in a wider table, whole numbers are measurements unless their name says otherwise
 SURPRISE = 15  # how many rows would break a pattern by chance, for the pattern to count
 JAGGED = 0.6
@@ -54,48 +57,46 @@ def named_grouping(name: Hashable, column: pd.Series, clocks: list[Clock]) -> Gr
 
 
 def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: list[Clock]) -> Grouping | None:
-    """A panel's ID if there is one. Otherwise the ID whose rows are most alike."""
+    """A panel's ID if there is one. Otherwise the one whose rows are most alike, where a sure ID counts for more."""
     place = {name: variable for variable, name in enumerate(data.names)}
     names = [name for name in columns if _may_be_id(name, data, place.get(name), bool(clocks), len(columns))]
-    if not names:
-        return None
     everyone = witnesses(data)
-    raw = values_of(data, everyone)
-    values = tamed(raw)
+    sample = cache(lambda: (raw := values_of(data, everyone), tamed(raw)))
     found = []
     for name in sorted(names, key=str):
-        try:
-            groups, labels = _numbered(columns[name])
-        except TypeError:
+        groups, labels = _numbered(columns[name])
+        others = np.array([data.names[variable] != name for variable in everyone])
+        if not _repeats(groups, labels) or others.sum() < 2:
             continue
-        count, others = int(groups.max()) + 1, np.array([data.names[variable] != name for variable in everyone])
-        if len(labels) < 2 or count > min(len(groups) - FEWEST_REPEATS, 2 * len(labels)) or others.sum() < 2:
+        sizes, unit = np.bincount(groups), roles.names_a_unit(name)
+        clock = _clock_within(groups, clocks)
+        clock = clock if clock and (unit or _is_panel(groups, clock)) else None
+        fewest = CODED_GROUPS if roles.names_an_id(name) else MANY_GROUPS
+        if not (unit or clock) and (len(labels) < fewest or sizes.max() > LARGEST_SHARE * len(groups)):
             continue
-        numeric = labels.dtype.kind in "iuf"
-        if numeric and (labels != np.floor(labels)).any():
-            continue
-        clock, named = _clock_within(groups, clocks), roles.names_a_unit(name)
-        if clock and not named and not _is_panel(groups, clock):
-            clock = None
-        if not clock and count < (2 if named else CODED_GROUPS if roles.names_a_cluster(name) else MANY_GROUPS):
-            continue
-        likeness = clustering(values[others], groups)
-        if (
-            named
-            or clock
-            or roles.names_a_cluster(name)
-            or name not in place
-            or _names_units(labels, groups, raw[others], data.is_numeric[everyone][others], likeness)
+        raw, values = (each[others] for each in sample())
+        likeness = clustering(values, groups)
+        plain = bool(unit or clock or name not in place or roles.names_an_id(name) or roles.names_a_cluster(name))
+        clustered = in_two_columns(likeness)
+        if (clock or clustered) and (
+            plain or _names_units(labels, groups, raw, data.is_numeric[everyone][others], likeness)
         ):
-            merit = (clock is not None, in_two_columns(likeness), round(likeness.mean(), 2), named, count)
-            found.append((merit, Grouping(name, groups, clock, merit[1])))
-    merit, best = max(found, key=lambda entry: entry[0], default=((False, False), None))
-    return best if any(merit[:2]) else None
+            merit = (clock is not None, clustered, round(likeness.mean() * (1 + plain + unit), 2), unit, len(labels))
+            found.append((merit, Grouping(name, groups, clock, clustered)))
+    return max(found, key=lambda entry: entry[0])[1] if found else None
+
+
+def _repeats(groups: Positions, labels: np.ndarray) -> bool:
+    """Whether whole numbers or texts fill most rows, and repeat often enough to matter."""
+    sizes = np.bincount(groups)
+    if len(labels) < max(2, len(sizes) / 2) or (labels.dtype.kind == "f" and (labels != np.floor(labels)).any()):
+        return False
+    return len(groups) - len(sizes) >= FEWEST_REPEATS and sizes[groups].mean() >= LEAST_SIZE
 
 
 def _may_be_id(name: Hashable, data: Dataset, variable: int | None, timed: bool, width: int) -> bool:
     """What can be told without reading the whole column."""
-    if roles.names_a_unit(name) or roles.names_a_cluster(name):
+    if roles.names_a_unit(name) or roles.names_an_id(name) or roles.names_a_cluster(name):
         return True
     if variable is None:
         return width - len(data.names) <= MOST_UNNAMED and not roles.names_a_time(name)
@@ -144,13 +145,13 @@ def _names_units(labels: np.ndarray, groups: Positions, raw: Values, continuous:
     balanced = np.bincount(sizes)[2:].max() >= 0.8 * len(sizes)
     if labels.dtype.kind in "iuf":
         # Whatever follows a quantity follows it smoothly.
-        jagged = (
-            jaggedness(means[:, sizes > 1]) > JAGGED if np.count_nonzero(sizes > 1) >= MANY_GROUPS else fixed & False
-        )
+        if np.count_nonzero(sizes > 1) < MANY_GROUPS:
+            return False
+        jagged = jaggedness(means[:, sizes > 1]) > JAGGED
         dense = np.ptp(labels) < 1.25 * len(labels)
         varied = (values != 0).any(axis=1) & (np.abs(values).max(axis=1) ** 2 * SURPRISE < len(groups) - len(sizes))
         alike = np.count_nonzero(jagged & (likeness > 0))
-        return bool((jagged & fixed & varied).any() or (balanced and alike) or (dense and 2 * alike > len(raw)))
+        return bool((jagged & fixed & varied).any() or ((balanced or dense) and 2 * alike > len(raw)))
     described = any(2 * len(np.unique(own.round(9))) > len(sizes) for own in means[fixed & continuous])
     stems = {match[1] if (match := _SERIAL.fullmatch(label)) else None for label in labels.tolist()}
     return bool(balanced or described or (len(stems) == 1 and None not in stems and continuous.any()))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fdrcore.data.column_types import roles
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.rows.dependence import Positions, values_of, witnesses
+from fdrcore.data.rows.dependence import Positions, standardised, values_of, witnesses
 from fdrcore.errors import InputError
 
 MOST_LEVELS = 30  # of a margin of a frequency table
@@ -73,8 +73,15 @@ def distinct_rows(data: Dataset) -> Positions | None:
         np.log(np.sum((np.unique(part[firsts], return_counts=True)[1] / len(firsts)) ** 2)) for part in parts
     )
     expected = max(near, len(firsts) ** 2 / 2 * np.exp(log_chance))
-    continuous = data.is_numeric.sum() >= 2 or repeated == len(firsts)
+    continuous = _has_two_measurements(data, firsts) or (np.ptp(copies) == 0 and len(variables) > 2)
     return np.sort(firsts) if continuous and expected < BY_CHANCE * repeated else None
+
+
+def _has_two_measurements(data: Dataset, rows: Positions) -> bool:
+    """Whether two continuous variables differ by more than their unit. One alone repeats by chance."""
+    variables = [variable for variable in witnesses(data) if data.is_numeric[variable]]
+    values = standardised(values_of(data, variables, rows))
+    return bool((np.abs(values @ values.T) < 0.9 * len(rows)).any()) and len(variables) > 1
 
 
 def _has_single_row(data: Dataset) -> bool:

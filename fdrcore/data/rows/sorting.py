@@ -8,19 +8,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.rows.adjustment import with_adjusted
 from fdrcore.data.rows.dependence import (
+    FAIR_Z,
+    SCREEN_LAGS,
     Positions,
     Values,
     autocorrelation,
     critical_z,
+    likeness_in_blocks,
     standardised,
     sums_by,
     values_of,
+    witnesses,
 )
+from fdrcore.data.rows.nuisance import Nuisance
 
 LONG_RUN = 4  # rows, on average. A key with shorter runs is fitted by lines, and no later key can matter
 LINE_ROWS = 40
 LEAST_AUTOCORRELATION = 0.1  # less may be left by the lines' misfit
+STRONG = 0.45
+MOST_ROUGH_KEYS = 3
+MOST_RESTARTS = 0.2  # of a key's steps
+FEWEST_STEPS = 30
 GLANCE = 256
 
 
@@ -39,7 +49,7 @@ def sort_keys(data: Dataset, rows: Positions, runs: Positions) -> tuple[list[int
         fixed = [likely[place] for place in found if counts[place] == np.count_nonzero(np.diff(runs))]
         keys += fixed
         if len(found) == len(fixed):
-            return keys, runs, None
+            return _with_restarting_key(data, rows, keys, runs)
         best = found[len(fixed)]
         keys.append(likely[best])
         if LONG_RUN * counts[best] > len(rows):
@@ -48,10 +58,31 @@ def sort_keys(data: Dataset, rows: Positions, runs: Positions) -> tuple[list[int
         free = [variable for variable in free if variable not in keys]
 
 
-def depends_beyond_keys(values: Values, runs: Positions, key: Values | None) -> bool:
-    """Whether a third of the columns, and at least two, follow their neighbours given the keys of the sort."""
+def _with_restarting_key(
+    data: Dataset, rows: Positions, keys: list[int], runs: Positions
+) -> tuple[list[int], Positions, Values | None]:
+    """Several sorted tables, one after another, have a key that turns back only now and then."""
+    ordered = [each for each in witnesses(data) if each not in keys and data.kinds[each] != "categorical"]
+    values = values_of(data, ordered, rows)
+    steps = np.diff(values) * (np.diff(runs) == 0)
+    rises, falls = (steps > 0).sum(axis=1), (steps < 0).sum(axis=1)
+    restarts = np.minimum(rises, falls) / np.maximum(rises + falls, 1) + (rises + falls < FEWEST_STEPS)
+    if not ordered or restarts.min() > MOST_RESTARTS:
+        return keys, runs, None
+    best = int(restarts.argmin())
+    turns = steps[best] * (rises[best] - falls[best]) < 0
+    return [*keys, ordered[best]], np.append(0, np.cumsum(turns | (np.diff(runs) != 0))), values[best]
+
+
+def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Positions, key: Values | None) -> bool:
+    """Whether half of the columns follow their neighbours, or a few do strongly, given the keys of the sort.
+
+    A table may also be only roughly in order of a column. So the column that follows the order most is a key too,
+    and so are a few labels that come in a pattern, as the factors of an experiment do.
+    """
+    whole = np.vecdot(values, values)
     if key is not None:
-        key = standardised(key[None])[0]
+        values, key = _given(values, key), standardised(key[None])[0]
         starts = np.flatnonzero(np.diff(runs, prepend=-1))
         runs = np.cumsum((np.arange(len(runs)) - np.repeat(starts, np.diff(starts, append=len(runs)))) % LINE_ROWS == 0)
     runs = np.unique(runs, return_inverse=True)[1]
@@ -59,10 +90,33 @@ def depends_beyond_keys(values: Values, runs: Positions, key: Values | None) -> 
     if key is not None:
         key = _less_means(key[None], runs)[0]
         residuals -= (sums_by(runs, residuals * key) / np.maximum(np.bincount(runs, key**2), 1e-12))[:, runs] * key
-    residuals = residuals[np.vecdot(residuals, residuals) > 1e-3 * np.vecdot(values, values)]
+    kept = np.vecdot(residuals, residuals) > 1e-3 * whole
+    residuals = residuals[kept]
+    labelled = labelled[kept]
+    for count in range(min(MOST_ROUGH_KEYS, max(len(residuals) // 2, len(residuals) > 1))):
+        strengths = np.abs(autocorrelation(residuals)[0]) * (labelled | (count == 0 and key is None))
+        if strengths.max() < (STRONG if count else LEAST_AUTOCORRELATION):
+            break
+        first = int(strengths.argmax())
+        residuals, labelled = _given(np.delete(residuals, first, 0), residuals[first]), np.delete(labelled, first)
+    if not len(residuals):
+        return False
     r, z = autocorrelation(residuals)
-    shown = np.count_nonzero((r > LEAST_AUTOCORRELATION) & (z > critical_z(len(z))))
-    return shown >= max(2, len(z) / 3)
+    if key is None:  # lines leave neighbours correlated at longer lags
+        for lag in range(2, SCREEN_LAGS + 1):
+            later_r, later_z = np.abs(autocorrelation(residuals, lag))
+            r, z = np.where(later_r > np.maximum(r, STRONG), (later_r, later_z), (r, z))
+    shown = (r > LEAST_AUTOCORRELATION) & (z > FAIR_Z)
+    if key is None:
+        shown |= likeness_in_blocks(residuals) > LEAST_AUTOCORRELATION / 2
+    strong = np.count_nonzero((r > STRONG) & (z > critical_z(len(z))))
+    return bool(shown.mean() > 0.5 or strong >= max(2, len(z) / 5))
+
+
+def _given(values: Values, key: Values) -> Values:
+    curve = with_adjusted(Nuisance.empty(len(key)), np.nan_to_num(key), continuous=True)
+    known = values != 0
+    return curve.residuals(values) * known
 
 
 def _less_means(values: Values, runs: Positions) -> Values:

@@ -60,7 +60,7 @@ def allow_for_time(
         nuisance = drift.with_cycles(nuisance, sequence.steps, cycles)
         degree = drift.trend_degree(standardised(values), times, sequence, with_groups(nuisance))
         nuisance = nuisance.with_covariates(drift.trend_terms(times, degree))
-        allowances += ["a trend", *([f"a season of {max(cycles[:2]):.4g} steps"] if cycles else [])]
+        allowances += ["a trend", *(["seasons"] if cycles else [])]
 
     left = residuals()
     if lags is None:

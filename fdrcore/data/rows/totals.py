@@ -16,6 +16,7 @@ UNEQUAL_TOTALS = 0.2  # the standard deviation of the log of the total
 MOST_FITTED = 200  # columns
 SAMPLE_ROWS = 500
 LEAST_LOADING = 0.5
+MOSTLY = 0.78  # of the continuous columns of a table of counts
 NEARLY_ALL = 0.85
 
 
@@ -38,9 +39,10 @@ def find_composition(data: Dataset) -> tuple[list[int], bool]:
         ):
             return variables[parts].tolist(), False
     whole = np.flatnonzero((values == np.floor(values)).all(axis=1))
-    if len(whole) >= max(FEWEST_DRIVEN, len(data.numbers) / 2):
+    fewest = max(FEWEST_DRIVEN, MOSTLY * len(data.numbers))
+    if len(whole) >= fewest:
         counts = whole[_follow_their_total(values[whole])]
-        if len(counts) >= max(FEWEST_DRIVEN, len(data.numbers) / 2):
+        if len(counts) >= fewest:
             return variables[counts].tolist(), True
     return [], False
 
