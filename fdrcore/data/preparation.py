@@ -23,7 +23,10 @@ from fdrcore.data.io.sources import Source
 from fdrcore.data.knowledge import Knowledge
 from fdrcore.data.names import Names
 from fdrcore.data.notes import LEFT_OUT, Note, attached_notes, plural, summarise
-from fdrcore.data.screening import screen
+from fdrcore.data.rows.finding import with_structure
+from fdrcore.data.rows.named_columns import Columns
+from fdrcore.data.rows.repeats import expanded
+from fdrcore.data.screening import screen, without_constants
 from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS, check_size
 
@@ -111,16 +114,19 @@ def as_frame(table: Any) -> pd.DataFrame:
 
 def _prepared(table: pd.DataFrame, choices: Choices, knowledge: Knowledge | Source | None) -> Dataset:
     check_size(*table.shape)
+    notes = attached_notes(table)
+    names = _distinct(table.columns.tolist(), notes)
+    choices = _matched(choices, Names(names))
+    places = {name: place for place, name in enumerate(names)}
+    table, choices = expanded(Columns(table, places), choices, notes)
     if len(table) < MIN_ROWS:
         raise InputError(
             f"The table has only {plural(len(table), 'row')}, and at least {MIN_ROWS} are needed. "
             "If each row is a variable, say that the variables are in rows."
         )
-    notes = attached_notes(table)
-    names = _distinct(table.columns.tolist(), notes)
-    choices = _matched(choices, Names(names))
     remarks: Remarks = defaultdict(list)
     wanted = set(choices.only or names).difference(choices.exclude)
+    wanted = wanted.union(choices.adjust or ()).difference(choices.roles.values())
     for name in choices.exclude:
         remarks[name].append(f"{LEFT_OUT}you excluded it.")
     if choices.only:
@@ -134,6 +140,7 @@ def _prepared(table: pd.DataFrame, choices: Choices, knowledge: Knowledge | Sour
     columns = Names(names)
     known = {column for name in (knowledge.names if knowledge else ()) for column in columns_meant(name, columns)}
     data = _assemble({name: variables[name] for name in names if name in variables}, len(table), notes)
+    data = with_structure(without_constants(data), Columns(table, places), choices)
     data = screen(data, factors=True, keep=choices.decided | known)
     if len(data.names) < 2:
         reasons = " ".join(summarise((note for note in data.notes if note.text.startswith(LEFT_OUT)), 5)[:5])

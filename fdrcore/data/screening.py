@@ -9,12 +9,20 @@ from fdrcore.data.dataset import Dataset, Derived
 from fdrcore.data.notes import LEFT_OUT, Note, quoted
 from fdrcore.data.redundancy.derived import find_derived
 from fdrcore.data.redundancy.dummies import merge_dummies
+from fdrcore.data.rows.time.derived_in_time import despite_structure
 
 GLANCE = 256  # rows that settle most columns
 
 
 def screen(data: Dataset, *, factors: bool = False, keep: Collection[Hashable] = ()) -> Dataset:
     """With `factors`, indicator columns become the factor that they mark, other than those named in `keep`."""
+    data = _with_derived(without_constants(data))
+    if factors and (merged := merge_dummies(data, keep)) is not data:
+        data = _with_derived(merged)
+    return replace(data, notes=(*data.notes, *(_note(data, entry) for entry in data.derived)))
+
+
+def without_constants(data: Dataset) -> Dataset:
     varies = _varies(data, GLANCE)
     if data.n_rows > GLANCE and not varies.all():
         varies[~varies] = _varies(data.select(np.flatnonzero(~varies)), data.n_rows)
@@ -22,16 +30,11 @@ def screen(data: Dataset, *, factors: bool = False, keep: Collection[Hashable] =
         Note(data.names[variable], LEFT_OUT + ("it never varies." if data.present(variable).any() else "it is empty."))
         for variable in np.flatnonzero(~varies).tolist()
     ]
-    if notes:
-        data = data.select(np.flatnonzero(varies))
-    data = _with_derived(replace(data, notes=(*data.notes, *notes)))
-    if factors and (merged := merge_dummies(data, keep)) is not data:
-        data = _with_derived(merged)
-    return replace(data, notes=(*data.notes, *(_note(data, entry) for entry in data.derived)))
+    return replace(data.select(np.flatnonzero(varies)), notes=(*data.notes, *notes)) if notes else data
 
 
 def _with_derived(data: Dataset) -> Dataset:
-    return replace(data, derived=find_derived(data) if len(data.names) > 1 else ())
+    return replace(data, derived=despite_structure(data, find_derived(data)) if len(data.names) > 1 else ())
 
 
 def _varies(data: Dataset, rows: int) -> np.ndarray:

@@ -20,7 +20,7 @@ from fdrcore.networks.reference import ReferenceGraph
 from fdrcore.saved.records import Field, Record
 from fdrcore.search.effects.record import Effect
 from fdrcore.search.settings import Settings
-from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.skeleton import Part, Skeleton
 
 
 class _SkeletonRecord(Record):
@@ -216,5 +216,7 @@ RECORDS = (
         "seconds",
         Field("procedure", absent=()),
         Field("effects", "saved_effects", absent=_effects_of_deciding_tests),
+        Field("parts", absent=()),
     ),
+    Record("part", Part, "skeleton", "columns", "lags", "level", "ranks", "rows"),
 )

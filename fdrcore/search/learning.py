@@ -121,7 +121,7 @@ def as_dataset(data: Dataset | pd.DataFrame | np.ndarray | Source) -> Dataset:
         return data
     from fdrcore.data.preparation import prepare
 
-    return prepare(pd.DataFrame(data) if isinstance(data, np.ndarray) and data.ndim == 2 else data)
+    return prepare(data)
 
 
 def run_search(
@@ -129,6 +129,10 @@ def run_search(
 ) -> Skeleton:
     if threads is not None:
         check_count("threads", threads, least=1)
+    if data.structure is not None:
+        from fdrcore.search.rows.merging import search_parts  # most tables never need it
+
+        return search_parts(data, settings, lambda part: run_search(part, settings, threads=threads, progress=progress))
     started = perf_counter()
     problem = Problem(data, settings, threads, progress or Progress())
     # A search that may be long runs on another thread, so that Ctrl-C stops it.

@@ -1,7 +1,8 @@
 """What every search returns."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from fdrcore.search.effects.link_effects import EffectModel
 
 
+Value = TypeVar("Value")
+
+
 class HasSkeleton(Protocol):
     @property
     def skeleton(self) -> "Skeleton": ...
@@ -28,6 +32,36 @@ def as_skeleton(found: "Skeleton | HasSkeleton", taker: str) -> "Skeleton":
     skeleton: Any = getattr(found, "skeleton", found)
     check_result(skeleton, Skeleton, taker, "learn or estimate_fdr")
     return skeleton
+
+
+class Part(NamedTuple):
+    """One of the plain searches behind a Skeleton of dependent rows."""
+
+    skeleton: "Skeleton"
+    columns: NDArray[np.int64]  # for each of its variables, the position in the user's Dataset
+    lags: NDArray[np.int64]  # and by how many steps it is shifted
+    level: str  # "within" or "between", or empty without groups
+    ranks: NDArray[np.int64]  # for each of its links, the rank in the whole, or -1, as for a variable's own past
+    rows: NDArray[np.intp]  # for each of its rows, one of the user's that it came from
+
+
+def parts_of(skeleton: "Skeleton") -> tuple[Part, ...]:
+    """A Skeleton of independent rows is its own only part."""
+    data = skeleton.data
+    if data.structure is not None:
+        return skeleton.parts
+    columns = np.arange(len(data.names))
+    return (Part(skeleton, columns, np.zeros_like(columns), "", np.arange(len(skeleton)), np.arange(data.n_rows)),)
+
+
+def from_parts(skeleton: "Skeleton", values_of: Callable[[Part], Iterable[Value]]) -> list[Value]:
+    """A value for each link, given one for each link of a part."""
+    found = {
+        rank: value
+        for part in parts_of(skeleton)
+        for rank, value in zip(part.ranks.tolist(), values_of(part), strict=True)
+    }
+    return [found[rank] for rank in range(len(skeleton))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +90,7 @@ class Skeleton:
     seconds: float
     procedure: tuple[str, ...] = ()  # the test and each step that ran, as sentences of a methods paragraph
     saved_effects: tuple[Effect, ...] | None = None  # an opened analysis shows these, and works out none
+    parts: tuple[Part, ...] = ()  # for dependent rows, where a pair may be linked at several lags and levels
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -81,6 +116,16 @@ class Skeleton:
     def exempt(self) -> NDArray[np.bool_]:
         """The links that were not discovered. They are always kept, and count in no FDR."""
         return self.assumed | self.derived
+
+    @cached_property
+    def lag(self) -> NDArray[np.int64]:
+        """By how many steps the first end of each link comes before the second."""
+        return np.array(from_parts(self, lambda part: part.lags[part.skeleton.pairs].max(axis=1)), np.int64)
+
+    @cached_property
+    def level(self) -> NDArray[np.str_]:
+        """Whether each link is "within" groups or "between" them. Empty without groups."""
+        return np.array(from_parts(self, lambda part: [part.level] * len(part.ranks)), str)
 
     @property
     def nodes(self) -> dict[int, int]:
@@ -113,6 +158,8 @@ class Skeleton:
         """Worked out when first asked for, so that studies and resampling never pay for them."""
         if self.saved_effects is not None:
             return self.saved_effects
+        if self.parts:
+            return tuple(from_parts(self, lambda part: part.skeleton.effects))
         return self.effect_model.effects(self.pairs) if len(self) else ()
 
     @cached_property
@@ -143,6 +190,8 @@ class Skeleton:
                 "sign": self.sign,
                 "assumed": self.assumed,
                 "derived": self.derived,
+                "lag": self.lag,
+                "level": self.level,
                 **effect_columns(self.effects),
             }
         )

@@ -1,6 +1,6 @@
 """Finds how the rows of a table depend on one another, as far as the user has not said."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,6 @@ from fdrcore.data.dataset import Dataset
 from fdrcore.data.notes import LEFT_OUT, Note, plural, quoted
 from fdrcore.data.rows import description
 from fdrcore.data.rows.adjustment import adjusted_values, with_adjusted
-from fdrcore.data.rows.clocks import Clock, candidate_clocks, named_clock
 from fdrcore.data.rows.dependence import (
     Positions,
     clustering,
@@ -23,41 +22,21 @@ from fdrcore.data.rows.dependence import (
     values_of,
     witnesses,
 )
-from fdrcore.data.rows.drift import Sequence, follows_past
 from fdrcore.data.rows.groups import Grouping, find_grouping, named_grouping
+from fdrcore.data.rows.named_columns import Columns
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.repeats import distinct_rows
-from fdrcore.data.rows.sorting import depends_beyond_keys, sort_keys
 from fdrcore.data.rows.structure import RowStructure
-from fdrcore.data.rows.timing import Timing, allow_for_time
+from fdrcore.data.rows.time.clocks import Clock, candidate_clocks, named_clock
+from fdrcore.data.rows.time.drift import Sequence, follows_past
+from fdrcore.data.rows.time.sorting import depends_beyond_keys, sort_keys
+from fdrcore.data.rows.time.timing import Timing, allow_for_time
 from fdrcore.data.rows.totals import find_composition, has_common_factor
 from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS
 
 SCREEN_RUNS, SCREEN_RUN = 32, 128  # a long table is screened in this many runs of this many rows
 FEWEST_ROWS = 20  # that can show any dependence
-
-
-class Columns(Mapping[Hashable, pd.Series]):
-    """A table's columns under their distinct names, each fetched only when it is asked for."""
-
-    def __init__(self, table: pd.DataFrame, places: dict[Hashable, int], rows: Positions | None = None) -> None:
-        self.table, self.places, self.rows = table, places, rows
-
-    def __getitem__(self, name: Hashable) -> pd.Series:
-        return self.table.iloc[slice(None) if self.rows is None else self.rows, self.places[name]]
-
-    def __iter__(self):  # type: ignore[no-untyped-def]
-        return iter(self.places)
-
-    def __len__(self) -> int:
-        return len(self.places)
-
-    def take(self, rows: Positions) -> "Columns":
-        return Columns(self.table, self.places, rows if self.rows is None else self.rows[rows])
-
-    def without(self, names: set[Hashable]) -> "Columns":
-        return Columns(self.table, {name: place for name, place in self.places.items() if name not in names}, self.rows)
 
 
 def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset:

@@ -14,7 +14,6 @@ import pandas as pd
 
 from fdrcore.data.column_types import roles
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.rows.clocks import Clock
 from fdrcore.data.rows.dependence import (
     Positions,
     Values,
@@ -27,6 +26,7 @@ from fdrcore.data.rows.dependence import (
     values_of,
     witnesses,
 )
+from fdrcore.data.rows.time.clocks import Clock
 from fdrcore.errors import InputError
 
 MANY_GROUPS = 20  # fewer labels are tested well as a variable, and need a name or a time to count as an ID

@@ -1,20 +1,42 @@
 """Rows that stand for several, and rows that only repeat another."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from fdrcore.data.choices import Choices
 from fdrcore.data.column_types import roles
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.notes import Note, quoted
 from fdrcore.data.rows.dependence import Positions, standardised, values_of, witnesses
+from fdrcore.data.rows.description import ROWS
+from fdrcore.data.rows.named_columns import Columns
 from fdrcore.errors import InputError
+from fdrcore.limits import check_size
 
 MOST_LEVELS = 30  # of a margin of a frequency table
 MOST_MARGINS = 20
 FEWEST_REPEATED = 5  # distinct rows
 LEAST_SHARE = 0.02  # of the rows
 BY_CHANCE = 0.1  # the most that chance may explain of the repeats
+
+
+def expanded(columns: Columns, choices: Choices, notes: list[Note]) -> tuple[pd.DataFrame, Choices]:
+    """A frequency table with each row as often as it counts, and the choices with its counts named."""
+    name = find_counts(columns) if choices.counts is None else choices.roles.get("counts")
+    if name is None or (
+        choices.counts is None and name in {*choices.decided, *choices.exclude, *choices.roles.values()}
+    ):
+        return columns.table, choices
+    if (counts := _counts(columns[name])) is None:
+        raise InputError(f"{name!r} cannot count rows: it must hold whole numbers of at least 0, with no gaps.")
+    check_size(total := int(counts.sum()), len(columns))
+    notes.append(
+        Note(None, f"{ROWS}A frequency table: by {quoted([name])}, its {len(counts):,} rows stand for {total:,}.")
+    )
+    return columns.table.take(np.repeat(np.arange(len(counts)), counts)), replace(choices, counts=name)
 
 
 def find_counts(columns: Mapping[Hashable, pd.Series]) -> Hashable | None:
@@ -33,12 +55,6 @@ def find_counts(columns: Mapping[Hashable, pd.Series]) -> Hashable | None:
     if any(roles.names_a_unit(name) or (roles.names_a_time(name) and levels[name] > 4) for name in margins):
         return None  # something counted again and again, which is a measurement
     return None if pd.DataFrame({name: columns[name] for name in margins}).duplicated().any() else named[0]
-
-
-def counts_of(name: Hashable, column: pd.Series) -> Positions:
-    if (counts := _counts(column)) is None:
-        raise InputError(f"{name!r} cannot count rows: it must hold whole numbers of at least 0, with no gaps.")
-    return counts
 
 
 def _counts(column: pd.Series) -> Positions | None:

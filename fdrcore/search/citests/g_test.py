@@ -16,6 +16,11 @@ class GTest(PreparedTest):
 
     def factory(self) -> Callable[[], Test]:
         data = self.data
+        if data.nuisance is not None:
+            raise InputError(
+                "The G test cannot allow for rows that depend on one another, or adjust for a column. "
+                "Use the calibrated test (auto), or turn off group, time and adjust."
+            )
         if len(data.numbers):
             raise InputError(
                 f"The G test needs categories, but {data.names[int(np.argmax(data.is_numeric))]!r} is numeric. "

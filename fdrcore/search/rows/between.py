@@ -59,7 +59,10 @@ def between_groups(data: Dataset, structure: RowStructure, within: Inner | None)
     arcs = {(table.names[x], table.names[y]) for x, y in echoes.tolist()}
     arcs -= {*knowledge.required, *((effect, cause) for cause, effect in knowledge.required)}
     table = replace(table, notes=(), knowledge=replace(knowledge, forbidden=knowledge.forbidden | arcs))
-    return Inner(table, columns, np.zeros(len(columns), np.int64), BETWEEN, len(arcs - knowledge.forbidden) // 2)
+    firsts = np.unique(groups, return_index=True)[1]
+    return Inner(
+        table, columns, np.zeros(len(columns), np.int64), BETWEEN, firsts, len(arcs - knowledge.forbidden) // 2
+    )
 
 
 def _designs(nuisance: Nuisance, groups: Positions) -> tuple[Nuisance, Nuisance | None]:

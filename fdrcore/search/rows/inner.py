@@ -16,6 +16,7 @@ class Inner(NamedTuple):
     columns: NDArray[np.int64]  # each variable's position in the user's Dataset
     lags: NDArray[np.int64]  # by how many steps each variable is shifted
     level: str  # empty without groups
+    rows: NDArray[np.intp]  # for each row, one of the user's that it came from
     ruled_out: int = 0  # pairs that the data, and not the user, have ruled out: they were hypotheses too
 
 

@@ -50,7 +50,7 @@ def within_groups(data: Dataset, structure: RowStructure) -> Inner | None:
         inner = without_nickell_bias(inner, own, structure.lags, groups, steps)
     columns = np.concatenate([present, np.tile(present[own], structure.lags)])
     lags = np.repeat(np.arange(structure.lags + 1), [len(present), *[len(own)] * structure.lags])
-    return Inner(inner, columns, lags, "" if groups is None else WITHIN)
+    return Inner(inner, columns, lags, "" if groups is None else WITHIN, rows)
 
 
 def changing_groups(values: NDArray[np.float64], groups: Positions) -> NDArray[np.intp]:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.rows import drift
-from fdrcore.data.rows.clocks import Clock
 from fdrcore.data.rows.dependence import Positions, Values, standardised, values_of, witnesses
-from fdrcore.data.rows.drift import Sequence
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.scales import on_additive_scale
+from fdrcore.data.rows.time import drift
+from fdrcore.data.rows.time.clocks import Clock
+from fdrcore.data.rows.time.drift import Sequence
 from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS
 

@@ -1,0 +1,1 @@
+"""Rows in time: clocks, trends, seasons and batches, and the sorting that mimics them."""

@@ -1,0 +1,38 @@
+"""Two series that both only rise are each a function of the other, and neither is a copy."""
+
+import numpy as np
+
+from fdrcore.data.dataset import Dataset, Derived
+from fdrcore.data.rows.dependence import earlier_rows, shifted, standardised, values_of
+from fdrcore.data.rows.scales import logarithms
+
+SAME_CHANGES = 0.97  # a correlation
+
+
+def despite_structure(data: Dataset, derived: tuple[Derived, ...]) -> tuple[Derived, ...]:
+    """The entries that owe nothing to time, or to the fixed total of a composition."""
+    structure = data.structure
+    if structure is None:
+        return derived
+    parts = {variable for variable, name in enumerate(data.names) if name in structure.composition}
+    derived = tuple(
+        entry for entry in derived if len(entry.sources) == 1 or not parts >= {entry.column, *entry.sources}
+    )
+    if structure.steps is None:
+        return derived
+    earlier = earlier_rows(structure.groups, structure.steps, 1)
+
+    def changes_with_source(entry: Derived) -> bool:
+        if len(entry.sources) > 1 or not data.is_numeric[entry.sources[0]]:
+            return True
+        values = values_of(data, [entry.column, *entry.sources])
+        if not data.is_numeric[entry.column]:
+            return bool(
+                np.count_nonzero(np.nan_to_num(values - shifted(values, earlier))[0]) > len(data.labels[entry.column])
+            )
+        scales = np.vstack([values, logarithms(values), np.sqrt(np.abs(values))])
+        changes = standardised(scales - shifted(scales, earlier))
+        norms = np.linalg.norm(changes, axis=1)
+        return bool((np.abs(changes[::2] @ changes[1::2].T) >= SAME_CHANGES * np.outer(norms[::2], norms[1::2])).any())
+
+    return tuple(filter(changes_with_source, derived))
