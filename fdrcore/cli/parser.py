@@ -128,6 +128,23 @@ def _analysis(parser: Parser) -> None:
     add("--only", action="append", metavar="NAME", help="leave every other column out")
     add("--most-variable", type=int, metavar="N", help="keep only the N columns that vary most")
 
+    rows = parser.add_argument_group("rows (detected unless given)")
+    for name, meaning, without in (
+        ("group", "the ID that several rows share", "take no column for an ID"),
+        (
+            "time",
+            "the date, year or visit; with no name, the order of the rows",
+            "ignore time and the order of the rows",
+        ),
+        ("adjust", "condition every test on a column; can be repeated", "not even for the total of shares or counts"),
+        ("counts", "how many rows each row stands for", "count each row once, repeated or not"),
+    ):
+        add = rows.add_mutually_exclusive_group().add_argument
+        extras: dict[str, Any] = {"time": {"nargs": "?", "const": True}, "adjust": {"action": "append"}}.get(name, {})
+        add(f"--{name}", metavar="NAME", help=meaning, **extras)
+        add(f"--no-{name}", dest=name, action="store_false", help=without)
+    rows.add_argument("--lags", type=int, metavar="N", help="how many steps back in time a link may reach")
+
 
 def _search(parser: Parser) -> None:
     add = parser.add_argument_group("search and estimation").add_argument

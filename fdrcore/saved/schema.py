@@ -218,5 +218,5 @@ RECORDS = (
         Field("effects", "saved_effects", absent=_effects_of_deciding_tests),
         Field("parts", absent=()),
     ),
-    Record("part", Part, "skeleton", "columns", "lags", "level", "ranks", "rows"),
+    Record("part", Part, "skeleton", "columns", "lags", "level", "ranks", "rows", "ratios"),
 )

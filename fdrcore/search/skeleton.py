@@ -43,6 +43,7 @@ class Part(NamedTuple):
     level: str  # "within" or "between", or empty without groups
     ranks: NDArray[np.int64]  # for each of its links, the rank in the whole, or -1, as for a variable's own past
     rows: NDArray[np.intp]  # for each of its rows, one of the user's that it came from
+    ratios: bool = False  # it is for the pairs within a composition, and the others are for all other pairs
 
 
 def parts_of(skeleton: "Skeleton") -> tuple[Part, ...]:

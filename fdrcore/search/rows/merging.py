@@ -1,5 +1,6 @@
 """Searches each plain table of a table of dependent rows, and ranks all their links together under one FDR."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
@@ -36,16 +37,33 @@ def search_parts(data: Dataset, settings: Settings, search: Callable[[Dataset], 
         if settings.target is not None and settings.target not in inner.data.names:
             continue
         found = search(inner.data)
-        hypotheses += found.hypotheses + inner.ruled_out * (settings.target is None)
-        ends = [frozenset(pair) for pair in inner.columns[found.pairs].tolist()]
-        # A variable's own past is no discovery, and a definition is shown once.
-        kept = [
-            len(pair) == 2 and not (exempt and pair in shown) for pair, exempt in zip(ends, found.exempt, strict=True)
-        ]
-        shown.update(pair for pair, exempt in zip(ends, found.exempt, strict=True) if exempt)
-        ranks = np.where(np.array(kept, bool), 0, -1)
-        parts.append(Part(found, inner.columns, inner.lags, inner.level, ranks, inner.rows))
+        part = Part(found, inner.columns, inner.lags, inner.level, np.full(len(found), -1), inner.rows, inner.ratios)
+        for rank, (x, y) in enumerate(inner.columns[found.pairs].tolist()):
+            # A variable's own past is no discovery, and a definition is shown once.
+            if x != y and answers_for(part, data, x, y) and not (found.exempt[rank] and frozenset((x, y)) in shown):
+                part.ranks[rank] = 0
+                shown.update([frozenset((x, y))] if found.exempt[rank] else [])
+        parts.append(part)
+        hypotheses += _hypotheses(part, data) + inner.ruled_out * (settings.target is None)
     return replace(_merged(data, settings, parts), hypotheses=hypotheses, seconds=perf_counter() - started)
+
+
+def answers_for(part: Part, data: Dataset, x: int, y: int) -> bool:
+    """Whether this part is one that decides on a pair of the user's columns."""
+    composition = () if data.structure is None else data.structure.composition
+    return (data.names[x] in composition and data.names[y] in composition) == part.ratios
+
+
+def _hypotheses(part: Part, data: Dataset) -> int:
+    """Of a composition's two searches, each counts its own share of the pairs."""
+    assert data.structure is not None
+    composition = set(data.structure.composition)
+    inside, size = (
+        sum(data.names[column] in composition for column in set(part.columns.tolist())),
+        len(set(part.columns.tolist())),
+    )
+    share = inside * (inside - 1) / (size * (size - 1)) if part.skeleton.settings.target is None else 0.0
+    return math.ceil(part.skeleton.hypotheses * ((share or 1.0) if part.ratios else 1 - share) - 1e-9)
 
 
 def _merged(data: Dataset, settings: Settings, parts: list[Part]) -> Skeleton:

@@ -15,10 +15,30 @@ from fdrcore.search.rows.within import within_groups
 
 
 def split_rows(data: Dataset) -> list[Inner]:
-    """The table within groups, which is the only one if there are no groups, and the table between them."""
+    """The table within groups, which is the only one if there are no groups, and the table between them.
+
+    A composition doubles them. Another column may follow a share as it is, whereas two shares can only be compared
+    once they are freed from their total.
+    """
     structure = data.structure
     assert structure is not None
-    scaled = _scaled(replace(data, structure=None, notes=()), structure)
+    data = replace(data, structure=None, notes=())
+    parts = [variable for variable, name in enumerate(data.names) if name in structure.composition]
+    inners = [] if len(parts) == len(data.names) else _levels(data, structure)
+    if len(parts) > 2:
+        numbers = data.numbers.copy()
+        numbers[data.slots[parts]] = without_total(numbers[data.slots[parts]])
+        derived = tuple(
+            entry for entry in data.derived if entry.twin or {entry.column, *entry.sources}.isdisjoint(parts)
+        )
+        inners += [
+            inner._replace(ratios=True) for inner in _levels(replace(data, numbers=numbers, derived=derived), structure)
+        ]
+    return inners
+
+
+def _levels(data: Dataset, structure: RowStructure) -> list[Inner]:
+    scaled = _scaled(data, structure)
     within = within_groups(scaled, structure) if structure.has_within_level else None
     return [inner for inner in (within, between_groups(scaled, structure, within)) if inner is not None]
 
@@ -27,11 +47,8 @@ def _scaled(data: Dataset, structure: RowStructure) -> Dataset:
     """With the continuous variables as they are to be tested."""
     design = structure.within_design if structure.has_within_level else structure.nuisance
     earlier = earlier_rows(structure.groups, structure.steps, 1) if structure.steps is not None else None
-    numbers = data.numbers.copy()
-    parts = [data.names.index(name) for name in structure.composition if name in data.names]
-    if len(parts) > 2:
-        numbers[data.slots[parts]] = without_total(numbers[data.slots[parts]])
-    data = replace(data, numbers=on_additive_scale(numbers, design, earlier if structure.lags else None))
+    if design:
+        data = replace(data, numbers=on_additive_scale(data.numbers, design, earlier if structure.lags else None))
     if not structure.common_factor:
         return data
     ordered = np.array([kind != "categorical" for kind in data.kinds])

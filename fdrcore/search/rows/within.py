@@ -45,7 +45,7 @@ def within_groups(data: Dataset, structure: RowStructure) -> Inner | None:
     own = [variable for variable in range(len(present)) if variable not in derived]
     steps = None if structure.steps is None else structure.steps[rows]
     effect = design_effect(standardised(news[present[own]]), groups, steps, nuisance.row_share)
-    inner = _with_pasts(data, own, sources, replace(nuisance, design_effect=effect))
+    inner = _with_pasts(data, own, sources, replace(nuisance, design_effect=effect) or None)
     if structure.lags and groups is not None and steps is not None:
         inner = without_nickell_bias(inner, own, structure.lags, groups, steps)
     columns = np.concatenate([present, np.tile(present[own], structure.lags)])
@@ -73,7 +73,7 @@ def _source_rows(structure: RowStructure, count: int) -> Positions:
     return sources[:, np.bincount(groups)[groups] > 1]
 
 
-def _with_pasts(data: Dataset, own: list[int], sources: Positions, nuisance: Nuisance) -> Dataset:
+def _with_pasts(data: Dataset, own: list[int], sources: Positions, nuisance: Nuisance | None) -> Dataset:
     now = replace(data.take(sources[0]), nuisance=nuisance)
     lags = len(sources) - 1
     if not lags:

@@ -10,15 +10,9 @@ SAME_CHANGES = 0.97  # a correlation
 
 
 def despite_structure(data: Dataset, derived: tuple[Derived, ...]) -> tuple[Derived, ...]:
-    """The entries that owe nothing to time, or to the fixed total of a composition."""
+    """The entries that owe nothing to time."""
     structure = data.structure
-    if structure is None:
-        return derived
-    parts = {variable for variable, name in enumerate(data.names) if name in structure.composition}
-    derived = tuple(
-        entry for entry in derived if len(entry.sources) == 1 or not parts >= {entry.column, *entry.sources}
-    )
-    if structure.steps is None:
+    if structure is None or structure.steps is None:
         return derived
     earlier = earlier_rows(structure.groups, structure.steps, 1)
 
