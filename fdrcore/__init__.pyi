@@ -13,6 +13,8 @@ from .evaluation.scoring import evaluate as evaluate
 from .fdr.estimation import estimate_fdr as estimate_fdr
 from .fdr.result import FdrResult as FdrResult
 from .fdr.stability import stability as stability
+from .findings.arrows.directions import directions as directions
+from .findings.groups.comparison import differences as differences
 from .findings.orientation import orient as orient
 from .networks.catalogue import load_example as load_example
 from .networks.catalogue import load_network as load_network

@@ -5,15 +5,16 @@ from functools import cache
 
 from fdrcore.evaluation.truth import Truth
 from fdrcore.fdr.surrogate.hill_climbing import ancestors
+from fdrcore.search.skeleton import Skeleton
 
 
 class CausalTruth:
-    """What the maximal ancestral graph over the first `observed` variables says (Richardson and Spirtes 2002)."""
+    """What the maximal ancestral graph over the variables in the data says (Richardson and Spirtes 2002)."""
 
-    def __init__(self, truth: Truth, observed: int) -> None:
+    def __init__(self, truth: Truth, skeleton: Skeleton) -> None:
         assert truth.parents is not None
         parents = self._parents = truth.parents
-        self._truth, self._observed = truth, observed
+        self._truth, self._observed = truth, len(skeleton.data.names)
         self._ancestors: Callable[[int], set[int]] = cache(lambda variable: set(ancestors(parents, [variable])))
 
     def linked(self, x: int, y: int) -> bool:

@@ -1,9 +1,10 @@
-"""Tests of each path a - middle - b whose ends are not linked.
+"""Tests of each path a - middle - b.
 
 If giving the middle makes independent ends dependent, it causes neither of them. If it makes dependent ends
 independent, it causes one of them or a given variable. Both hold with hidden causes (Claassen and Heskes 2011).
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from fdrcore.search.queries import Query, ask
 
 PARTNERS = 6  # each link is paired with this many of the middle's strongest others
 MOST_GIVEN = 4
+SETS = 4
+SEPARATED = 1.6  # the evidence of p = 0.02
 
 
 class Triples(NamedTuple):
@@ -22,32 +25,58 @@ class Triples(NamedTuple):
     variables: NDArray[np.int64]  # a, middle, b
     without: NDArray[np.float64]  # the evidence for each conditioning set, without the middle
     within: NDArray[np.float64]  # and with it
-    sets: list[list[tuple[int, ...]]]
+    shielded: NDArray[np.bool_]  # the search linked a and b
+
+    @property
+    def separated(self) -> NDArray[np.bool_]:
+        """Some set makes the ends independent. Otherwise the path says nothing of directions."""
+        return np.minimum(self.without, self.within).min(axis=1) < SEPARATED
+
+    @property
+    def closing(self) -> NDArray[np.float64]:
+        """The most evidence that giving the middle removes."""
+        return np.clip((self.without - self.within).max(axis=1), 0, 4)
+
+    @property
+    def opening(self) -> NDArray[np.float64]:
+        """The most that it adds."""
+        return np.clip((self.within - self.without).max(axis=1), 0, 4)
+
+    @property
+    def collider(self) -> NDArray[np.float64]:
+        """By how much the best set without the middle beats the best set with it."""
+        return np.clip(self.within.min(axis=1) - self.without.min(axis=1), 0, 4) * self.separated
 
 
-def test_triples(problem: Problem, neighbours: list[list[int]], parents: list[list[int]]) -> Triples:
-    """Each list has the strongest first. The ends are tested given nothing, and given either's likely parents."""
-    linked = [set(own) for own in neighbours]
+class Neighbourhoods(NamedTuple):
+    """For each variable, strongest first."""
+
+    neighbours: list[list[int]]
+    parents: list[list[int]]  # plausible ones
+
+    def sets(self, a: int, b: int, middle: int = -1) -> list[tuple[int, ...]]:
+        """Nothing, either's parents, and their common neighbours."""
+        between = [other for other in self.neighbours[a] if other in self.neighbours[b]]
+        pools = (), self.parents[a], self.parents[b], between
+        return [tuple(other for other in pool if other not in (a, b, middle))[:MOST_GIVEN] for pool in pools]
+
+
+def evidence(problem: Problem, queries: Sequence[Query]) -> NDArray[np.float64]:
+    wanted = [(min(a, b), max(a, b), tuple(sorted(given))) for a, b, given in queries]
+    rows = {query: row for row, query in enumerate(dict.fromkeys(wanted))}
+    log_p = ask(problem, list(rows), thorough=True)[0][[rows[query] for query in wanted]]
+    return np.log1p(-np.nan_to_num(np.minimum(log_p, 0), neginf=0.0))
+
+
+def try_triples(problem: Problem, graph: Neighbourhoods) -> Triples:
+    """Linked ends are tried too: a search that knows no hidden causes may link them only to mimic one."""
     paths = [
         (own[first], middle, own[second])
-        for middle, own in enumerate(neighbours)
+        for middle, own in enumerate(graph.neighbours)
         for first in range(min(len(own), PARTNERS))
         for second in range(first + 1, len(own))
-        if own[second] not in linked[own[first]]
     ]
-    sets = []
-    for a, middle, b in paths:
-        of_a, of_b = ([parent for parent in parents[end] if parent != middle][:MOST_GIVEN] for end in (a, b))
-        between = [other for other in neighbours[a] if other in linked[b] and other != middle][:MOST_GIVEN]
-        sets.append([tuple(sorted(members)) for members in ((), of_a, of_b, between)])
-    wanted = [
-        (min(a, b), max(a, b), tuple(sorted((*members, *extra))))
-        for (a, middle, b), own in zip(paths, sets, strict=True)
-        for extra in ((), (middle,))
-        for members in own
-    ]
-    rows = {query: row for row, query in enumerate(dict.fromkeys(wanted))}
-    queries: list[Query] = list(rows)
-    log_p = ask(problem, queries, thorough=True)[0][[rows[query] for query in wanted]]
-    evidence = np.log1p(-np.nan_to_num(log_p, neginf=0.0)).reshape(len(paths), 2, 4)
-    return Triples(np.array(paths, np.int64).reshape(-1, 3), evidence[:, 0], evidence[:, 1], sets)
+    queries = [(a, b, (*given, *extra)) for a, m, b in paths for given in graph.sets(a, b, m) for extra in ((), (m,))]
+    found = evidence(problem, queries).reshape(len(paths), SETS, 2)
+    shielded = np.array([b in graph.neighbours[a] for a, _, b in paths], bool)
+    return Triples(np.array(paths, np.int64).reshape(-1, 3), found[..., 0], found[..., 1], shielded)

@@ -1,0 +1,10 @@
+# The arcs that bnlearn's bootstrap of hill climbing compels. Prints its seconds, then one arc a line.
+arguments <- commandArgs(trailingOnly = TRUE)
+table <- read.csv(arguments[2], colClasses = if (arguments[3] == "categorical") "factor" else "numeric", check.names = FALSE)
+set.seed(0)
+options(warn = -1)  # a resample often lacks a rare level
+started <- Sys.time()
+strengths <- bnlearn::boot.strength(table, R = as.integer(arguments[1]), algorithm = "hc", cpdag = TRUE)
+cat(as.numeric(Sys.time() - started, units = "secs"), "\n")
+kept <- strengths[strengths$strength * strengths$direction >= 0.85, c("from", "to")]
+write.table(as.data.frame(kept), sep = ",", quote = FALSE, row.names = FALSE, col.names = FALSE)
