@@ -58,7 +58,7 @@ def learn(
         Column types, prior knowledge, groups and time are options of `prepare`.
     method : {"consensus", "mmpc", "pc", "pc-fdr", "lmm"}, optional
         By default consensus, which finds the most links. It is MMPC with a published test, and for a table
-        so large that consensus would take minutes.
+        of more than 5,000 variables.
     test : {"auto", "g", "fisher-z"}
         The test of independence. "auto" suits any columns. The G test of categories and Fisher's z of
         numbers are as published.

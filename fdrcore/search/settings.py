@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 class Settings:
     """Every keyword of `learn` that can change its result, as one value. `learn` describes them.
 
+    With no table to choose by, the method is MMPC unless it is named.
+
     Examples
     --------
     >>> import fdrcore
@@ -78,7 +80,10 @@ class Settings:
 
 
 def default_method(test: str, data: "Dataset | None" = None) -> str:
-    return "mmpc"
+    """Consensus, which finds the most links, unless the test is a published one or the table is too wide for it."""
+    check_choice("test", test, TESTS)
+    too_wide = data is not None and len(data.names) > (METHODS["consensus"].max_variables or 0)
+    return "mmpc" if TESTS[test].published or too_wide else "consensus"
 
 
 def check_count(name: str, value: object, least: int) -> None:

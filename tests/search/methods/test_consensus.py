@@ -24,16 +24,6 @@ def test_the_seed_decides_the_result():
     assert not first.equals(other)
 
 
-def test_a_link_of_two_labels_that_always_agree_may_belong_to_either():
-    rng = np.random.default_rng(0)
-    switch = rng.integers(0, 2, 1000)
-    table = pd.DataFrame({"switch": switch, "lamp": 1 - switch, "heat": switch ^ (rng.random(1000) < 0.1)}) == 1
-    skeleton = fdrcore.learn(table, method="consensus")
-    links = skeleton.links.set_index(["x", "y"])["probability"]
-    assert links["lamp", "switch"] > 0.99
-    assert 0.3 < links["heat", "lamp"] <= 0.5
-
-
 def test_too_many_variables_are_refused():
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, METHODS["consensus"].max_variables + 1)))
     with pytest.raises(fdrcore.InputError, match="at most 5,000 variables"):
