@@ -21,7 +21,7 @@ from fdrcore.fdr.estimation import choose_estimator, estimate_fdr
 from fdrcore.fdr.result import FdrResult
 from fdrcore.networks.recipe import Recipe
 from fdrcore.search.learning import run_search
-from fdrcore.search.settings import Settings, check_count
+from fdrcore.search.settings import Settings, check_count, default_method
 from fdrcore.studies.design import report_settings
 
 
@@ -62,6 +62,8 @@ def analyse(options: Namespace, recipe: Recipe) -> FdrResult:
     for line in summarise(data.notes):
         say(line)
     settings = settings_from(options, target=variable_named(options.target, data) if "target" in options else None)
+    if "method" not in options:
+        settings = replace(settings, method=default_method(settings.test, data))
     estimator = choose_estimator(settings.method, getattr(options, "estimator", "by" if "report" in options else None))
     with watched() as progress:
         skeleton = run_search(data, settings, progress=progress, **given(options, "threads"))
