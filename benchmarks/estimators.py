@@ -51,8 +51,11 @@ def _growth(skeleton: fdrcore.Skeleton, repeats: bool) -> float:
 
 
 def check() -> Rows:
-    yield ["Network", "Set-up", "FDR: check", "FDR: truth", "Power: check", "Power: truth"]
-    setups = {"default": (fdrcore.Settings(), "bh"), "the report's": (fdrcore.report_settings(), "by")}
+    yield ["Network", "Set-up", "FDR: check", "FDR: truth", "Found: check", "Found: truth"]
+    setups = {
+        "default": (fdrcore.Settings(method="consensus"), "posterior"),
+        "the report's": (fdrcore.report_settings(), "by"),
+    }
     for name, title in [(name, "default") for name in ("alarm", "hepar2", "ecoli70", "barley")] + [
         (name, "the report's") for name in ("barley", "mildew")
     ]:
@@ -61,8 +64,8 @@ def check() -> Rows:
         checked = fdrcore.check_calibration(result).at(0.05).iloc[0]
         study = fdrcore.Study(networks=[name], sizes=[1000], methods={title: settings}, estimators=[estimator])
         truth = fdrcore.run_study(study).table.iloc[0]
-        values = checked.fdr, truth["fdr_at_0.05"], checked.power, truth["procpower_at_0.05"]
-        yield [name, title, *(f"{value:.2f}" for value in values)]
+        found = truth["procpower_at_0.05"] * len(network.arcs)
+        yield [name, title, f"{checked.fdr:.2f}", f"{truth['fdr_at_0.05']:.2f}", f"{checked.found:.0f}", f"{found:.0f}"]
 
 
 PARTS = {part.__name__: part for part in (control, stability, check)}

@@ -20,18 +20,21 @@ GROWTH = (2, 4)  # the larger samples, as multiples of the user's
 MAX_CELLS = 20_000_000  # of a larger sample
 
 CAVEAT = (
-    "That network has no hidden cause, and none of the links too weak for your data to show, "
-    "so the real FDR may be higher and the real power is probably lower."
+    "That network has independent rows, no hidden cause, and none of the links too weak for your data to show. "
+    "So the real FDR may be higher, more rows would probably find more, and what share you have found is unknown."
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """The realised FDR and the power at each claimed FDR, in a world where the fitted network is the truth."""
+    """The realised FDR and the true links found at each claimed FDR, in a world where the fitted network is the truth.
+
+    There is no power. Its denominator would lack the links that the table is too small to show, which may be most.
+    """
 
     network: Network
     replicates: int
-    table: pd.DataFrame  # n, q, fdr, fdr_se, power, power_se; the smallest n is the user's
+    table: pd.DataFrame  # n, q, fdr, fdr_se, found, found_se; the smallest n is the user's
 
     def at(self, q: float) -> pd.DataFrame:
         """One row for each sample size, at the measured level nearest to `q`."""
@@ -53,7 +56,34 @@ def check_calibration(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Calibration:
-    """Rerun a result's method and estimator on simulated tables of the same size, and two and four times as long."""
+    """Rerun a result's method and estimator on simulated tables of the same size, and two and four times as long.
+
+    Parameters
+    ----------
+    result : FdrResult
+        The result of `estimate_fdr`. A network is fitted to its data.
+    replicates : int
+        Tables of each size.
+    seed : int
+        Of the simulated tables.
+    threads : int, optional
+        All cores by default. It never changes the result.
+    progress : Progress, optional
+        To watch or cancel the check from another thread.
+
+    Returns
+    -------
+    Calibration
+        `at(q)` has a row for each size, with the realised FDR and the number of true links found.
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> result = fdrcore.estimate_fdr(fdrcore.learn(fdrcore.load_network("asia").sample(500)))
+    >>> rows = fdrcore.check_calibration(result, replicates=3).at(q=0.05)
+    >>> rows.n.tolist(), list(rows.columns)
+    ([500, 1000, 2000], ['n', 'q', 'fdr', 'fdr_se', 'found', 'found_se'])
+    """
     check_result(result, FdrResult, "check_calibration", "estimate_fdr")
     check_resampling("replicates", replicates, seed, threads)
     job, skeleton = progress or Progress(), result.skeleton
@@ -71,9 +101,11 @@ def check_calibration(
         runs = map_threads(score, plan, threads, job)
     curves = StudyResult({}, dict(zip(plan, runs, strict=True))).curves
     wide = curves[curves.axis == "q"].pivot(index=["n", "level"], columns="measure", values=["value", "se"])
-    columns = {
-        measure + suffix: wide[statistic, measure]
-        for measure in ("fdr", "power")
-        for statistic, suffix in (("value", ""), ("se", "_se"))
-    }
+    found = pd.DataFrame(
+        [run.by_q["true"] for (run,) in runs],
+        pd.Index([each.n for each in plan], name="n"),
+        pd.Index(Q_GRID, name="level"),
+    ).groupby("n")
+    columns = {"fdr": wide["value", "fdr"], "fdr_se": wide["se", "fdr"]}
+    columns |= {"found": found.mean().stack(), "found_se": found.sem().stack()}
     return Calibration(network, replicates, pd.DataFrame(columns).rename_axis(["n", "q"]).reset_index())

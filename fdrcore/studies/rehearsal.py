@@ -1,12 +1,16 @@
 """One run of a result's method where the truth is known: on a sample from a network fitted to the user's table."""
 
+from dataclasses import replace
+
 from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.estimation import RESAMPLES, estimate_fdr
 from fdrcore.fdr.result import FdrResult
-from fdrcore.fdr.surrogate.simulation import plausible_network, search_sample
+from fdrcore.fdr.surrogate.sampled_dag import sampled_dag
+from fdrcore.fdr.surrogate.simulation import network_on, plausible_network, search_sample
 from fdrcore.networks.network import Network
 from fdrcore.runtime.progress import Progress
-from fdrcore.search.learning import run_search
+from fdrcore.runtime.threads import run_interruptibly
+from fdrcore.search.problem import Problem
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Skeleton
 from fdrcore.vocabulary import METHODS
@@ -20,12 +24,13 @@ def rehearse(result: FdrResult, progress: Progress) -> Evaluation:
 
 
 def lifelike_network(skeleton: Skeleton, threads: int | None, progress: Progress) -> Network:
-    """Fitted among the links of consensus. Among a weaker method's own, it would hold only what that method finds."""
+    """Fitted on the order sampler's DAG. Among a weaker method's own links, it would hold only what that finds."""
     data, settings = skeleton.data, skeleton.settings
-    if settings.method != "consensus" and len(data.names) <= (METHODS["consensus"].max_variables or 0):
-        wider = Settings(method="consensus", test=settings.test, seed=settings.seed)
-        skeleton = run_search(data, wider, threads=threads, progress=progress)
-    return plausible_network(skeleton, threads, progress)
+    if len(data.names) > (METHODS["consensus"].max_variables or 0):
+        return plausible_network(skeleton, threads, progress)
+    sampling = Settings(method="consensus", test=settings.test, seed=settings.seed)
+    problem = Problem(replace(data, structure=None), sampling, threads, progress)
+    return network_on(run_interruptibly(lambda: sampled_dag(problem), progress), skeleton)
 
 
 def rerun(result: FdrResult, network: Network, n: int, seed: int, number: int, progress: Progress) -> Evaluation:

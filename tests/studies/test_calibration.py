@@ -6,13 +6,13 @@ from fdrcore import check_calibration, estimate_fdr, evaluate, learn, load_netwo
 from fdrcore.studies.design import with_missing
 
 
-def test_an_honest_method_passes_and_gains_power_with_rows():
+def test_an_honest_method_passes_and_finds_more_with_rows():
     data = with_missing(load_network("mixed-20-25"), 0.1).dataset(300)
     rows = check_calibration(estimate_fdr(learn(data)), replicates=10).at(0.05)
     assert rows.n.tolist() == [300, 600, 1200]
     assert (rows.fdr <= 0.05 + 2 * rows.fdr_se).all()
-    assert rows.power.is_monotonic_increasing
-    assert rows.power.iloc[0] < rows.power.iloc[-1]
+    assert rows.found.is_monotonic_increasing
+    assert rows.found.iloc[0] < rows.found.iloc[-1]
 
 
 def test_the_reports_set_up_is_caught_where_its_estimate_lies():
@@ -25,11 +25,11 @@ def test_the_number_of_threads_changes_nothing(options):
     result = estimate_fdr(learn(load_network("child").dataset(200), **options))
     one, two = (check_calibration(result, replicates=2, threads=threads).table for threads in (1, 2))
     assert one.equals(two)
-    assert one.power.max() > 0.3
+    assert one.found.max() > 2
 
 
-def test_the_power_to_expect_is_near_that_on_the_true_network():
+def test_the_links_to_expect_are_near_those_on_the_true_network():
     network = load_network("win95pts")
-    results = [estimate_fdr(learn(network.dataset(1000, seed))) for seed in range(4)]
-    actual = sum(evaluate(result, network).at(q=0.05).power for result in results) / len(results)
-    assert check_calibration(results[0], replicates=4).at(0.05).power[0] == pytest.approx(actual, abs=0.12)
+    results = [estimate_fdr(learn(network.dataset(1000, seed), method="mmpc")) for seed in range(4)]
+    actual = sum(evaluate(result, network).at(q=0.05).true for result in results) / len(results)
+    assert check_calibration(results[0], replicates=4).at(0.05).found[0] == pytest.approx(actual, rel=0.2)

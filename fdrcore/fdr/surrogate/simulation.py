@@ -28,11 +28,16 @@ def plausible_dag(skeleton: Skeleton, threads: int | None, progress: Progress) -
 
 
 def plausible_network(skeleton: Skeleton, threads: int | None, progress: Progress) -> Network:
-    """Its numbers are on the scale that the skeleton's test works on.
+    """The network of the report's estimators: MMHC's DAG, with its parameters."""
+    return network_on(plausible_dag(skeleton, threads, progress), skeleton)
+
+
+def network_on(dag: Parents, skeleton: Skeleton) -> Network:
+    """Fitted to the skeleton's data. Its numbers are on the scale that the skeleton's test works on.
 
     Its variables are in order of name, so that the order of the columns does not change a seeded sample.
     """
-    data, dag = skeleton.data, plausible_dag(skeleton, threads, progress)
+    data = skeleton.data
     order = sorted(range(len(dag)), key=lambda variable: str(data.names[variable]))
     place = np.argsort(order).tolist()
     parents = [sorted(place[parent] for parent in dag[variable]) for variable in order]

@@ -14,10 +14,10 @@ MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
 def verdict(calibration: Calibration) -> str:
     sizes = calibration.at(USUAL_Q)
     own, largest = sizes.iloc[0], sizes.iloc[-1]
-    more = f", or {percent(largest.power)} with {largest.n:,.0f} rows" if len(sizes) > 1 else ""
+    more = f", or {largest.found:,.0f} with {largest.n:,.0f} rows" if len(sizes) > 1 else ""
     return (
         f"Asking for an FDR of {own.q:.0%} gave {percent(own.fdr)} false links, "
-        f"and found {percent(own.power)} of the true ones{more}."
+        f"and found {own.found:,.0f} true ones{more}."
     )
 
 
@@ -34,10 +34,10 @@ def power_figure(calibration: Calibration) -> go.Figure:
     sizes = calibration.at(USUAL_Q)
     bars = go.Bar(
         x=[f"{rows:,} rows" for rows in sizes.n],
-        y=sizes.power,
-        error_y={"array": 2 * sizes.power_se},
+        y=sizes.found,
+        error_y={"array": 2 * sizes.found_se},
         marker_color=BLUE,
         width=0.5,
     )
-    figure = go.Figure(bars).update_yaxes(title=f"True links found at q = {USUAL_Q}", tickformat=".0%", range=[0, 1.02])
+    figure = go.Figure(bars).update_yaxes(title=f"True links found at q = {USUAL_Q}")
     return styled(figure).update_layout(margin=MARGIN)
