@@ -58,7 +58,7 @@ def textbook(analyst, options):
     total = Counter()
     for name, links in islice(textbook_links(options.half).items(), options.tables):
         result = analyst.result(name, load(name))
-        kept = None if result is None else result.select(q=analyst.q)
+        kept = None if result is None else analyst.kept(result)
         for expected in links:
             outcome = "missed" if result is None else verdict(expected, kept, result.skeleton.data)
             total[outcome] += 1
@@ -108,7 +108,7 @@ def show(analyst, name):
     for link in links.itertuples():
         x, y = (" = ".join(map(str, (getattr(link, end), *getattr(link, f"{end}_also")))) for end in "xy")
         detail = "derived" if link.derived else f"{link.strength:.2f} q={link.q_value:.2g}"
-        print(f"  {x} {'~+-'[link.sign]} {y}  {detail}")
+        print(f"  {x} {'~+-'[link.sign]} {y}  {detail}", link.level, f"lag {link.lag}" * bool(link.lag))
 
 
 CHECKS = {check.__name__: check for check in (planted, splices, textbook, controls, times)}

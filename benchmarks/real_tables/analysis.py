@@ -37,7 +37,18 @@ class Analyst:
 
     def links(self, name, table):
         result = self.result(name, table)
-        return None if result is None else result.select(q=self.q)
+        return None if result is None else self.kept(result)
+
+    def kept(self, result):
+        """The links, where a factor also stands for the dummies that it was made from."""
+        links, dummies = result.select(q=self.q), dict(result.skeleton.data.dummies)
+        also = {
+            f"{end}_also": [
+                (*others, *dummies.get(name, ())) for name, others in zip(links[end], links[f"{end}_also"], strict=True)
+            ]
+            for end in "xy"
+        }
+        return links.assign(**also)
 
 
 def pairs_of(link):

@@ -98,7 +98,7 @@ def test_sample_is_seeded_and_can_leave_gaps(fdrcore):
 
 def test_check(fdrcore):
     table = fdrcore("check grass.csv --q 0.05 --replicates 3").table
-    assert table[["n", "q", "power"]].values.tolist() == [[n, 0.05, 1] for n in (2000, 4000, 8000)]
+    assert table[["n", "q", "found"]].values.tolist() == [[n, 0.05, 4] for n in (2000, 4000, 8000)]
 
 
 def test_a_study_is_kept_and_resumed_by_default(fdrcore):
