@@ -35,6 +35,7 @@ _TIME_WORDS = _DATE_WORDS | frozenset(
 _EVENT_WORDS = frozenset(
     ("birth", "born", "dob", "birthdate", "birthday", "age", "built", "death", "died", "end", "last")
 )
+_CALENDAR_WORDS = frozenset(("year", "yr", "quarter", "qtr", "month", "week", "day", "weekday", "wday"))
 _FREQUENCY_NAMES = frozenset(("freq", "frequency", "count", "counts", "n"))
 _TICKS = frozenset(("x", "y", "yes", "true", "1", "checked", "selected", "✓", "✔", "ja", "oui"))
 FEWEST_UNIQUE = 20  # fewer distinct values than this can all differ by chance
@@ -78,7 +79,8 @@ def names_an_id(name: Hashable) -> bool:
 
 
 def names_the_calendar(name: Hashable) -> bool:
-    return str(name).strip().lower() in ("year", "yr", "quarter", "qtr", "month", "week", "day", "t")
+    words = set(words_in(name)) - {"of"}
+    return bool(words) and words <= _CALENDAR_WORDS and not str(name)[-1].isdigit()
 
 
 def names_a_time(name: Hashable) -> bool:

@@ -25,7 +25,15 @@ class MixedTest(NamedTuple):
     is_categorical: np.ndarray
 
 
-Parts = TableTest | LinearTest | MixedTest | Oracle
+class GivenPast(NamedTuple):
+    """Another test, with the past of both ends added to every conditioning set."""
+
+    test: Test
+    pasts: np.ndarray  # of each variable, or -1
+    members: np.ndarray  # scratch
+
+
+Parts = TableTest | LinearTest | MixedTest | GivenPast | Oracle
 
 
 def _mixed_outcome(
@@ -35,6 +43,21 @@ def _mixed_outcome(
     for variable in z:
         categorical &= test.is_categorical[variable]
     return outcome(test.tables if categorical else test.linear, x, y, z, floor, ceiling, thorough)
+
+
+def _outcome_given_past(
+    test: GivenPast, x: int, y: int, z: np.ndarray, floor: float, ceiling: float, thorough: bool
+) -> Outcome:
+    width, members, size = test.pasts.shape[1], test.members, 0
+    for place in range(-2 * width, len(z)):
+        variable = z[place] if place >= 0 else test.pasts[min(x, y) if place < -width else max(x, y), place % width]
+        fresh = variable >= 0 and variable != x and variable != y and size < len(members)
+        for earlier in range(size):
+            fresh &= members[earlier] != variable
+        if fresh:
+            members[size] = variable
+            size += 1
+    return outcome(test.test, x, y, members[:size], floor, ceiling, thorough)
 
 
 def _oracle_outcome(
@@ -49,6 +72,7 @@ _OUTCOMES: dict[type, Callable[..., Outcome]] = {
     TableTest: table_outcome,
     LinearTest: linear_outcome,
     MixedTest: _mixed_outcome,
+    GivenPast: _outcome_given_past,
     Oracle: _oracle_outcome,
 }
 

@@ -15,6 +15,7 @@ from fdrcore.runtime.caching import cached_property
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.citests.features import Features, linear_test_factory, raw_features
 from fdrcore.search.citests.tables import counter_factory
+from fdrcore.search.rows.own_past import given_own_past
 
 
 @dataclass(eq=False)
@@ -48,7 +49,7 @@ class PreparedTest(ABC):
 
     @cached_property
     def new_test(self) -> Callable[[], Test]:
-        return self.factory()
+        return given_own_past(self.factory(), self.data, self.order, self.largest_set)
 
     @cached_property
     def new_counter(self) -> Callable[[], Counter]:

@@ -14,7 +14,7 @@ def design_effect(residuals: Values, groups: Positions | None, steps: NDArray[np
     """The cluster-robust variance of the residuals' cross products over their plain one (Liang and Zeger 1986).
 
     Clusters are groups, or blocks of time; a panel also has its periods (Cameron, Gelbach and Miller 2011). It is
-    averaged over the pairs of the more dependent half of the variables, and counts as far as it is beyond chance.
+    averaged over the unlinked pairs of the more dependent half of the variables, and counts as far as it is beyond chance.
     `share` is what the lost degrees of freedom already take.
     """
     rows = residuals.shape[1]
@@ -43,7 +43,10 @@ def _excess(residuals: Values, clusters: Positions, share: float) -> float:
         sums = sums_by(clusters, products)
         ratios[place, :place] = np.vecdot(sums, sums) / np.maximum(np.vecdot(products, products), 1e-12)
     ratios = (ratios + ratios.T) * share * count / (count - 1)
-    worst = np.argsort(-ratios.sum(axis=1), kind="stable")[: max((size + 1) // 2, 2)]
-    pairs = len(worst) * (len(worst) - 1) / 2
-    mean = ratios[np.ix_(worst, worst)].sum() / 2 / pairs
-    return max(float(mean - 1 - 2 * np.sqrt(2 / count / pairs)), 0.0)
+    # The products of a linked pair also vary with the strength of its link, which harms no test.
+    strengths = np.abs(residuals @ residuals.T) + np.diag(np.full(size, np.inf))
+    unlinked = strengths <= max(np.quantile(strengths[np.tril_indices(size, -1)], 0.5), 2 * np.sqrt(len(clusters)))
+    means = (ratios * unlinked).sum(axis=1) / np.maximum(unlinked.sum(axis=1), 1)
+    worst = np.argsort(-means, kind="stable")[: max((size + 1) // 2, 2)]
+    chosen = ratios[worst][unlinked[worst]]
+    return max(float(chosen.mean() - 1 - 2 * np.sqrt(4 / count / len(chosen))), 0.0)

@@ -89,12 +89,16 @@ def _lags(residuals: Values, sequence: Sequence, width: int) -> int:
     """0 where the rows are too few or too unevenly spaced for their past to be conditioned on."""
     rows = len(sequence.steps)
     length = rows if sequence.groups is None else np.bincount(sequence.groups)[sequence.groups].mean()
-    most = min(max(int(length / LONG_SERIES), 1), drift.MOST_LAGS, MOST_COLUMNS // width - 1)
+    most = min(
+        max(int(length / LONG_SERIES), 1 + int(length > SHORTEST_SERIES + 1.5)),
+        drift.MOST_LAGS,
+        MOST_COLUMNS // width - 1,
+    )
     while most > 0 and _has_past(sequence, most).mean() < EVEN_ENOUGH:
         most -= 1
     if most < 1 or length * _has_past(sequence, 1).mean() < SHORTEST_SERIES - 0.5 or rows < 2 * MIN_ROWS:
         return 0
-    return drift.lags_shown(residuals, sequence, min(most, 2), most)
+    return drift.lags_shown(residuals, sequence, min(most, 1 + int(length >= 2 * LONG_SERIES)), most)
 
 
 def _stretches(residuals: Values, times: Values, groups: Positions | None) -> Positions | None:

@@ -14,6 +14,7 @@ from fdrcore.kernels.order_mcmc.families import Families, Prior
 from fdrcore.kernels.order_mcmc.linear_families import RANK, LinearModel, Walk, score_linear
 from fdrcore.kernels.order_mcmc.table_families import score_tables
 from fdrcore.search.problem import Problem
+from fdrcore.search.rows.own_past import own_pasts
 
 SLACK = 5.0
 LEAST_COST = 1.0  # of a parent, as log prior odds, so that a network of few variables is sparse too
@@ -26,6 +27,9 @@ class Scores(ABC):
 
     def __init__(self, problem: Problem, width: int, most_parents: int) -> None:
         self.problem, counts = problem, np.arange(min(most_parents, width))
+        counts = np.maximum(
+            counts - own_pasts(problem.data).shape[1], 0
+        )  # one's own past makes no other parent likelier
         # Each number k of parents is as likely as any other, so each set has the prior 1 / C(size - 1, k).
         self.prior = Prior(np.maximum(np.log((problem.size - 1 - counts) / (counts + 1)), LEAST_COST), SLACK)
         self.families = Families(np.full((problem.size, width), -1), np.zeros((2, problem.size, 1 << width)))
