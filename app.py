@@ -1,15 +1,19 @@
 """The dashboard: `streamlit run app.py`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from time import monotonic
 
 import streamlit as st
 
 from fdrcore.paths import ASSETS, DASHBOARD
 from pages.parts.libraries import LIBRARY_ROUTES
 from pages.parts.state.jobs import cancel_every_job
+from pages.parts.state.seats import SEATS
 from pages.parts.state.warming import load_frame, warm_up
 
+SWEEP_SECONDS = 2
 PAGES = DASHBOARD / "pages"
 ICONS = {
     "Explore": "hub",
@@ -28,14 +32,22 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · fdrcore")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
-    load_frame().show_frame(page.title)
-    page.run()
+    if load_frame().show_frame(page.title):
+        page.run()
+
+
+async def sweep_seats() -> None:
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        SEATS.sweep(monotonic())
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     warm_up()
+    sweeping = asyncio.create_task(sweep_seats())
     yield
+    sweeping.cancel()
     cancel_every_job()
 
 

@@ -1,61 +1,84 @@
 """Which method or estimator?"""
 
+from collections.abc import Hashable, Sequence
 from functools import partial
 
 import streamlit as st
 
 from fdrcore.views.charts.curves import Series
 from fdrcore.views.comparison import comparison_table
+from fdrcore.views.live.layout import Positions
+from fdrcore.views.live.scales import slider_state
 from fdrcore.views.live.scenes import compare_scene
 from fdrcore.views.text import wording
-from fdrcore.vocabulary import METHODS
-from pages.parts.live import View, build_view, follow_slider, show_view
+from fdrcore.views.text.reproduction import changed_fields
+from fdrcore.vocabulary import ESTIMATORS, METHODS
+from pages.parts.header import work_header
+from pages.parts.live import Gestures, View, build_view, converse, keep_gestures, moved, show_view
 from pages.parts.options import REPORT, SearchForm
+from pages.parts.state.address import LETTERS
 from pages.parts.state.pipeline import find_evaluation, find_positions, find_result
-from pages.parts.state.session import Search, current_recipe, session
-from pages.parts.state.url import LETTERS
-from pages.parts.text import caption, data_heading
-
-state, recipe = session(), current_recipe()
+from pages.parts.state.session import change, work
+from pages.parts.state.work import THOROUGH_METHOD, Search
+from pages.parts.text import caption
 
 
-def name_of(index: int) -> str:
-    search = state.contenders[index]
-    method = "Report's set-up" if search == REPORT else wording.search_name(search.settings)
-    return f"{LETTERS[index].upper()}: {method}, {wording.SHORT_ESTIMATORS[search.estimator]}"
+def name_of(index: int, search: Search) -> str:
+    """It holds every setting that is not a default, so different searches never share one."""
+    estimator = ESTIMATORS[search.estimator]
+    if search.settings == REPORT.settings:
+        parts = ["Report's set-up", estimator.short]
+    else:
+        others = {
+            name: value for name, value in changed_fields(search.settings).items() if name not in ("method", "test")
+        }
+        parts = [wording.search_name(search.settings), estimator.short]
+        parts += [f"{name.replace('_', '-')} {'any' if value is None else value}" for name, value in others.items()]
+    if estimator.resamples:
+        parts.append(f"{search.resamples} resamples")
+    return f"{LETTERS[index].upper()}: {', '.join(parts)}"
 
 
 def contender(index: int) -> Search:
-    return state.contenders[min(index, len(state.contenders) - 1)]
+    return work().contenders[min(index, len(work().contenders) - 1)]
 
 
-def replace_contender(index: int, *searches: Search) -> None:
-    state.contenders = (*state.contenders[:index], *searches, *state.contenders[index + 1 :]) or state.contenders
+def with_contender(index: int, *searches: Search) -> tuple[Search, ...]:
+    return (*work().contenders[:index], *searches, *work().contenders[index + 1 :])
 
 
-def add_contender() -> None:
-    used = {search.settings.method for search in state.contenders}
-    method = next(method for method in ("consensus", *METHODS) if method not in used)
-    state.contenders = (*state.contenders, Search().changed(method=method))[: len(LETTERS)]
+def keep_contender(index: int, search: Search) -> None:
+    change(contenders=with_contender(index, search))
 
 
 def choose_contenders() -> None:
-    for index in range(len(state.contenders)):
-        with st.expander(name_of(index), key=f"contender-{index}"):
-            form = SearchForm(f"contender-{index}", partial(contender, index), partial(replace_contender, index))
+    """The keys hold the number of searches, so that a late click cannot reach the search that has moved up."""
+    contenders = work().contenders
+    for index, search in enumerate(contenders):
+        name = f"contender-{index}-of-{len(contenders)}"
+        with st.expander(name_of(index, search), key=name):
+            form = SearchForm(name, partial(contender, index), partial(keep_contender, index))
             form.main()
-            with st.expander("Advanced", key=f"advanced-{index}"):
+            with st.expander("Advanced", key=f"advanced-{name}"):
                 form.advanced()
-            alone = len(state.contenders) == 1
-            st.button("Remove", f"remove-{index}", on_click=replace_contender, args=(index,), disabled=alone)
-    full = len(state.contenders) == len(LETTERS)
-    st.button("Add a search", icon=":material/add:", on_click=add_contender, disabled=full, width="stretch")
+            remove = partial(change, contenders=with_contender(index))
+            st.button("Remove", f"remove-{name}", on_click=remove, disabled=len(contenders) == 1)
+    used = {search.settings.method for search in contenders}
+    method = next(method for method in (THOROUGH_METHOD, *METHODS) if method not in used)
+    add = partial(change, contenders=(*contenders, Search().changed(method=method)))
+    full = len(contenders) == len(LETTERS)
+    st.button("Add a search", icon=":material/add:", on_click=add, disabled=full, width="stretch")
 
 
 @st.fragment
-def table_at_threshold(view: View, series: list[Series]) -> None:
-    follow_slider(view)
-    st.dataframe(comparison_table(series, state.threshold[1]), hide_index=True, key="comparison")
+def table_at_threshold(view: View, series: list[Series], names: Sequence[Hashable], positions: Positions) -> None:
+    def keep(gestures: Gestures) -> None:
+        gestures.pop("hidden", None)  # this legend is the page's own
+        keep_gestures(gestures, names=names, positions=positions)
+
+    q = work().q
+    converse(view, {"threshold": slider_state(("q", q), q), "moved": moved(names)}, keep)
+    st.dataframe(comparison_table(series, q), hide_index=True, key="comparison")
     if series[0].evaluation is None:
         caption("With a reference graph, added on the Data page, you also get ROC, precision and the realised FDR.")
 
@@ -63,23 +86,24 @@ def table_at_threshold(view: View, series: list[Series]) -> None:
 def compare() -> None:
     with st.sidebar:
         choose_contenders()
-    data_heading(recipe)
+    work_header()
+    recipe = work().recipe
     series: list[Series] = []
     with st.container():
-        for index, search in enumerate(state.contenders):
-            if (result := find_result(recipe, search)) is None:
+        for index, search in enumerate(work().contenders):
+            if (result := find_result(work(), search)) is None:
                 return
             evaluation = find_evaluation(recipe, result) if not series or series[0].evaluation else None
-            series.append(Series(name_of(index), result, evaluation, style=index))
-        positions = find_positions(recipe, series[0].evaluation, *(one.result for one in series))
-        if positions is None:
+            series.append(Series(name_of(index, search), result, evaluation, style=index))
+        evaluation = series[0].evaluation
+        if (positions := find_positions(work(), evaluation, *(one.result for one in series))) is None:
             return
         view = build_view(
             "compare", (recipe.key, positions.tobytes(), *series), lambda _: compare_scene(series, positions)
         )
     if view:
         show_view(view)
-        table_at_threshold(view, series)
+        table_at_threshold(view, series, evaluation.truth.names if evaluation else recipe.data.names, positions)
 
 
 compare()

@@ -7,8 +7,9 @@ from pages.parts.data import columns as data_columns
 from pages.parts.data import knowledge as data_knowledge
 from pages.parts.data import reading as data_reading
 from pages.parts.data import reference as data_reference
-from pages.parts.state.session import OWN, current_recipe, session
-from pages.parts.text import data_heading, heading
+from pages.parts.header import work_header
+from pages.parts.state.session import current_recipe, session
+from pages.parts.text import heading
 
 state, recipe = session(), current_recipe()
 
@@ -22,15 +23,14 @@ TABS = {
 
 def data_page() -> None:
     st.html(ASSETS / "data.css")
-    if state.rejected:
-        heading(state.rejected.name, "Not read yet")
-        data_reading.show_rejected(state.rejected)
-    elif state.origin == OWN and OWN not in state.recipes:
+    with st.container():
+        if state.message and state.message.rejected:
+            data_reading.show_rejected(state.message.rejected)
+    if state.awaits_upload:
         heading("Your data", "Choose a file in the sidebar, or paste a table here.")
         data_reading.paste()
     else:
-        with st.container(horizontal=True, vertical_alignment="center", key="header"):
-            data_heading(recipe)
+        with work_header():
             with st.popover("Paste a table", key=f"paste-{recipe.origin_key}"), st.container(width=560):
                 data_reading.paste()
             st.page_link("pages/explore.py", label="See the links", icon=":material/arrow_forward:")

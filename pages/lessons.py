@@ -10,10 +10,11 @@ from fdrcore.evaluation.error_types import ERROR_TYPES
 from fdrcore.networks.catalogue import load_network
 from fdrcore.runtime.progress import Progress
 from fdrcore.views.lessons import conditioning, mistakes, stories
+from fdrcore.views.live.scales import slider_state
 from fdrcore.views.live.scenes import Scene
 from fdrcore.views.text.wording import from_log
 from pages.parts import fields, plots
-from pages.parts.live import build_view, follow_slider, show_view
+from pages.parts.live import Gestures, View, build_view, converse, show_view
 from pages.parts.state.session import session
 from pages.parts.text import caption, heading
 from pages.parts.waiting import compute
@@ -37,7 +38,18 @@ def play(slot: str, build: Callable[[Progress], Scene], *key: object, start: tup
     if view:
         show_view(view)
         if start:
-            st.fragment(follow_slider)(view, own=start)
+            follow_own_slider(view, start)
+
+
+@st.fragment
+def follow_own_slider(view: View, start: tuple[str, float]) -> None:
+    """A lesson's threshold is no part of the work."""
+    key = "threshold", view.slot
+
+    def keep(gestures: Gestures) -> None:
+        memory[key] = gestures.get("threshold", memory[key])
+
+    converse(view, {"threshold": memory.setdefault(key, slider_state(start, 0.05))}, keep)
 
 
 def pick(label: str, labels: Mapping[Choice, str], default: Choice, **options: Any) -> Choice:
@@ -105,7 +117,9 @@ def error_types() -> None:
         labels = {code: f"{ERROR_TYPES[code].label} ({code})" for code in mistakes.HAUNTS}
         code = pick("Type of error", labels, "t1FP", width="stretch")
         instance = memory.get(("instance", code), 0)
-        st.button("Another", on_click=memory.update, args=({("instance", code): (instance + 1) % 10},))
+        st.button(
+            "Another", "repeat-another", on_click=memory.update, args=({("instance", code): (instance + 1) % 10},)
+        )
     play("mistake", partial(mistakes.error_story, code, instance), code, instance)
 
 
@@ -141,6 +155,6 @@ st.sidebar.radio(
 title, teach = LESSONS[number]
 with st.container(horizontal=True, vertical_alignment="center", key="header"):
     heading(title, f"Lesson {number} of {len(LESSONS)}")
-    st.button("Previous lesson", on_click=turn_to, args=(number - 1,), disabled=number == 1)
-    st.button("Next lesson", on_click=turn_to, args=(number + 1,), disabled=number == len(LESSONS))
+    st.button("Previous lesson", "repeat-previous", on_click=turn_to, args=(number - 1,), disabled=number == 1)
+    st.button("Next lesson", "repeat-next", on_click=turn_to, args=(number + 1,), disabled=number == len(LESSONS))
 teach()

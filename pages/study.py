@@ -5,22 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from fdrcore.errors import InputError
-from fdrcore.studies.journal import read_study
 from fdrcore.studies.timing import estimate_seconds
+from pages.parts.header import header, undo_buttons
+from pages.parts.state.loading import file_field
 from pages.parts.state.session import session
-from pages.parts.study.design import choose_design
+from pages.parts.study.design import DesignForm
 from pages.parts.study.results import choose_chart, draw_chart, draw_published, draw_tables
 from pages.parts.study.runs import REDRAW, bench, design_key, duration_text
 from pages.parts.text import caption, heading, notice
 from pages.parts.waiting import compute, outcome
-
-
-def open_file() -> None:
-    if file := st.session_state["study-file"]:
-        try:
-            bench().open(read_study(file), file.name)
-        except InputError as error:
-            st.session_state["study-refusal"] = str(error)
 
 
 @st.fragment(run_every=REDRAW)
@@ -29,16 +22,18 @@ def draw_growing_curves() -> None:
         draw_chart(result, chart, size, tuple(running.sources))
 
 
-heading("Study", "Does it hold over many samples?")
-study = None
+with header():
+    heading("Study", "Does it hold over many samples?")
+    undo_buttons(bench().history, bench().undo, bench().redo)
 with st.sidebar:
+    DesignForm(lambda: bench().design, bench().redesign).show()
+    file_field("Open a study file", bench().open, help="As `fdrcore study` writes it.")
+with st.container():
     try:
-        study = choose_design()
+        study = bench().design.study()
     except InputError as error:
-        st.session_state["study-refusal"] = str(error)
-    st.file_uploader("Open a study file", key="study-file", on_change=open_file, help="As `fdrcore study` writes it.")
-if refusal := st.session_state.pop("study-refusal", None):
-    notice(refusal, "error")
+        study = None
+        notice(str(error), "error")
 
 job = session().jobs.find(bench().job)
 if job and job.cancelled:
@@ -55,7 +50,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     status = st.container()
     chart, size = choose_chart(bench().result, running)
 
-if job and not job.cancelled:
+if job and (job.overdue or not job.cancelled):
     outcome(bench().job, "Study")
 result = bench().shown_for(study)
 if running:

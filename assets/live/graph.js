@@ -16,7 +16,7 @@ export class Graph {
   selected = []; // none, one or two variables
   focus = null; // the variable whose neighbourhood stands out
   hideUnlinked = false;
-  pins = {}; // for each layout, the variables that the user has dragged somewhere else, in the layout's units
+  moved = {}; // the variables that the user has dragged somewhere else, in the layout's units
   lines = [];
 
   constructor(vis, { onPick = () => {}, onFocus = () => {}, onMove = () => {} } = {}) {
@@ -48,16 +48,12 @@ export class Graph {
     };
   }
 
-  get moved() {
-    return (this.pins[this.spec.key] ??= {});
-  }
-
   /** A graph with the same layout as the last one keeps its zoom, selection and pinned variables. */
   load(spec) {
     const isNew = spec.key !== this.spec?.key;
     Object.assign(this, { spec, looks: [], ends: NO_MARKS, lines: [], labelled: null });
     if (!isNew) return;
-    Object.assign(this, { selected: [], focus: null, dots: null, labels: shortLabels(spec.names) });
+    Object.assign(this, { selected: [], focus: null, moved: {}, dots: null, labels: shortLabels(spec.names) });
     this.nodes.clear();
     this.network.setOptions(spec.options);
     this.nodes.add(spec.nodes.map(({ id }) => ({ ...this.placeOf(id), color: UNSEEN })));
@@ -69,10 +65,12 @@ export class Graph {
     return x === undefined ? this.spec.nodes[id] : { id, x, y };
   }
 
-  unpin() {
-    this.pins[this.spec.key] = {};
-    this.nodes.update(this.spec.nodes);
-    this.fit();
+  setMoved(moved) {
+    if (JSON.stringify(moved) === JSON.stringify(this.moved)) return;
+    this.moved = { ...moved };
+    this.nodes.update(this.spec.nodes.map(({ id }) => this.placeOf(id)));
+    if (this.camera.fitted) this.fit();
+    else this.repaint();
   }
 
   /** `looks` names a look for each link, or null to hide it. `ends` maps a link to the marks on its two ends. */
@@ -150,7 +148,7 @@ export class Graph {
         const [look, ghost] = [spec.looks[looks[id]], looks[id] === "missed"];
         const faded = near !== null && !(near.has(from) && near.has(to));
         const middle = look.mark || spec.marks?.[kind] || (!look.width && SIGNS[sign]);
-        return { from: dots[from], to: dots[to], look, width, faded, ghost, middle, ends: !ghost && this.ends[id] };
+        return { from: dots[from], to: dots[to], look, width, faded, ghost, middle, ends: !ghost && looks[id] !== "dropped" && this.ends[id] };
       });
     const context = canvas.getContext("2d");
     context.save();

@@ -12,8 +12,7 @@ export class Legend {
   load({ looks, notes }) {
     this.counts = {};
     const entries = Object.entries(looks).map(([name, look]) => {
-      const entry = button(swatch(look), () => this.toggle(name, entry), { title: `${look.help} Click to hide or show.` });
-      entry.ariaPressed = !this.hidden.has(name);
+      const entry = button(swatch(look), () => this.toggle(name), { title: `${look.help} Click to hide or show.` });
       entry.append(look.label, (this.counts[name] = element("b")));
       return entry;
     });
@@ -21,16 +20,20 @@ export class Legend {
     this.root.replaceChildren(...entries, ...marks);
   }
 
-  toggle(name, entry) {
-    entry.ariaPressed = this.hidden.delete(name) || !this.hidden.add(name);
+  toggle(name) {
+    if (!this.hidden.delete(name)) this.hidden.add(name);
     this.onToggle();
   }
 
-  /** Count the looks, and return them without the hidden ones. */
-  filter(looks) {
+  /** Count the looks, and return them without the hidden ones. A line counts under its look in `also` too. */
+  filter(looks, also) {
     const totals = {};
-    for (const look of looks) totals[look] = (totals[look] ?? 0) + 1;
-    for (const [name, count] of Object.entries(this.counts)) count.textContent = totals[name] ?? 0;
+    const others = also ? also.filter((look, i) => look !== looks[i]) : [];
+    for (const look of [...looks, ...others]) totals[look] = (totals[look] ?? 0) + 1;
+    for (const [name, count] of Object.entries(this.counts)) {
+      count.textContent = totals[name] ?? 0;
+      count.parentElement.ariaPressed = !this.hidden.has(name);
+    }
     return looks.map((look) => (this.hidden.has(look) ? null : look));
   }
 }

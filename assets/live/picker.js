@@ -4,7 +4,7 @@ let pickerCount = 0;
 
 /** A box in which to type or choose a variable. `onPick` gets its number, or null when the box is emptied. */
 export class VariablePicker {
-  constructor(label, onPick) {
+  constructor(label, onPick, onUnknown = () => {}) {
     this.list = element("datalist", { id: `live-variables-${pickerCount++}` });
     this.input = element("input", { type: "search", placeholder: label, ariaLabel: label, autocomplete: "off" });
     this.input.setAttribute("list", this.list.id);
@@ -15,9 +15,14 @@ export class VariablePicker {
     this.input.onchange = () => {
       const variable = this.input.value ? this.find(this.input.value) : null;
       this.input.ariaInvalid = variable === -1;
-      if (variable !== -1) onPick(variable);
+      if (this.isUnknown) onUnknown();
+      else onPick(variable);
     };
     this.root = element("span", { className: "picker" }, this.input, this.list);
+  }
+
+  get isUnknown() {
+    return this.input.ariaInvalid === "true";
   }
 
   load(names) {

@@ -1,20 +1,29 @@
 import { button, countUpTo, div, element } from "./dom.js";
 
+const USUAL_T = 0.01;
 const showNumber = (value) => (value >= 1e-4 || value === 0 ? String(value) : value.toExponential());
 
 /** The threshold: an FDR level q, or a value t on the method's own scale. Each mode remembers its value. */
 export class Slider {
   mode = "q";
-  values = { q: 0.05, t: 0.01 };
+  values = { q: 0.05, t: USUAL_T };
+  isHeld = false;
 
-  constructor({ onMove, onRelease }) {
+  constructor({ onMove, onRelease, onlyStops }) {
+    this.onlyStops = onlyStops;
     this.commit = () => {
       this.render();
       onMove();
       onRelease();
     };
-    this.range = element("input", { type: "range", min: 0, ariaLabel: "Threshold", onchange: onRelease });
+    this.range = element("input", { type: "range", min: 0, ariaLabel: "Threshold" });
+    // A drag that ends where it began makes no change event.
+    this.range.onchange = this.range.onpointerup = this.range.onblur = () => {
+      if (this.isHeld) onRelease();
+      this.isHeld = false;
+    };
     this.range.oninput = () => {
+      this.isHeld = true;
       this.values[this.mode] = this.scale.stops[this.range.valueAsNumber];
       this.render();
       onMove();
@@ -32,16 +41,19 @@ export class Slider {
   }
 
   get threshold() {
-    return { mode: this.mode, value: Math.min(this.values[this.mode], this.scale.stops.at(-1)) };
+    return { mode: this.mode, value: Math.min(this.values[this.mode], this.scale.stops.at(-1)), q: this.values.q };
   }
 
   setScales(scales) {
+    const isSame = scales.t?.label === this.scales?.t?.label; // a t means nothing on another scale
+    if (!isSame) this.values.t = USUAL_T;
     this.scales = scales;
-    this.setMode(this.mode in scales ? this.mode : "q");
+    this.setMode(isSame ? this.mode : "q");
   }
 
-  setThreshold({ mode, value }) {
-    this.values[mode] = value;
+  setThreshold({ mode, value, q }) {
+    if (this.isHeld || (mode === this.mode && value === this.threshold.value && q === this.values.q)) return;
+    Object.assign(this.values, { q }, { [mode]: value });
     this.setMode(mode in this.scales ? mode : "q");
   }
 
@@ -70,7 +82,8 @@ export class Slider {
     const value = Number(text.endsWith("%") ? `${text.slice(0, -1).trim()}e-2` : text);
     const largest = this.scale.stops.at(-1);
     if (text && value >= 0 && value <= largest) {
-      this.values[this.mode] = value;
+      const stop = this.scale.stops[Math.max(countUpTo(this.scale.stops, value) - 1, 0)];
+      this.values[this.mode] = this.onlyStops && this.mode === "t" ? stop : value;
       this.commit();
     } else {
       this.problem.textContent = `Type a number from 0 to ${largest}.`;

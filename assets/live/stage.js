@@ -3,27 +3,33 @@ import { Graph } from "./graph.js";
 import { Legend } from "./legend.js";
 import { VariablePicker } from "./picker.js";
 
+const UNLINKED = "unlinked"; // as in analysis.py: hidden like a kind of line
+
 /** The graph with its tools and legend. */
 export class Stage {
-  constructor(vis, { onSelect, onMove, onFullScreen }) {
+  constructor(vis, { onSelect, onMove, onHide, onFullScreen }) {
     this.onSelect = onSelect;
     const moved = () => {
       this.showState();
       onMove();
     };
     this.graph = new Graph(vis, { onPick: (ids) => this.pick(ids), onFocus: (id) => this.focusOn(id), onMove: moved });
-    this.unpin = button("Unpin", () => moved(this.graph.unpin()), { title: "Put the dragged variables back" });
-    this.legend = new Legend(() => this.draw(this.looks, this.ends));
+    this.unpin = button("Unpin", () => moved(this.graph.setMoved({}), this.graph.fit()), { title: "Put the dragged variables back" });
+    const hide = () => {
+      this.showHidden();
+      onHide([...this.legend.hidden]);
+    };
+    this.legend = new Legend(hide);
     this.search = new VariablePicker("Find a variable", (id) => this.focusOn(id));
     this.showAll = button("Show all", () => this.focusOn(null), { hidden: true });
-    const unlinked = button("Hide unlinked", () => this.toggleUnlinked(unlinked), { ariaPressed: false });
+    this.unlinked = button("Hide unlinked", () => this.legend.toggle(UNLINKED), { ariaPressed: false });
     const tools = div(
       "tools",
       this.search.root,
       this.showAll,
       div("spacer"),
       this.unpin,
-      unlinked,
+      this.unlinked,
       iconButton("Zoom in", "M3 8h10M8 3v10", () => this.graph.camera.zoomBy(1.5)),
       iconButton("Zoom out", "M3 8h10", () => this.graph.camera.zoomBy(1 / 1.5)),
       iconButton("Fit to view", "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4M7 8h2", () => this.graph.fit()),
@@ -39,9 +45,20 @@ export class Stage {
     this.showState();
   }
 
-  draw(looks, ends) {
-    Object.assign(this, { looks, ends });
-    this.graph.draw(this.legend.filter(looks), ends);
+  draw(looks, ends, alsoCounted) {
+    Object.assign(this, { looks, ends, alsoCounted });
+    this.graph.draw(this.legend.filter(looks, alsoCounted), ends);
+  }
+
+  setMoved(moved) {
+    this.graph.setMoved(moved);
+    this.showState();
+  }
+
+  setHidden(names) {
+    if (String(names) === String([...this.legend.hidden].sort())) return;
+    this.legend.hidden = new Set(names);
+    this.showHidden();
   }
 
   /** A click on a link selects its pair. So do clicks on one variable and then another. */
@@ -65,9 +82,12 @@ export class Stage {
     this.unpin.hidden = !Object.keys(this.graph.moved).length;
   }
 
-  toggleUnlinked(toggle) {
-    toggle.ariaPressed = this.graph.hideUnlinked = !this.graph.hideUnlinked;
+  showHidden() {
+    const hideUnlinked = this.legend.hidden.has(UNLINKED);
+    const refit = hideUnlinked !== this.graph.hideUnlinked && this.graph.camera.fitted;
+    this.unlinked.ariaPressed = this.graph.hideUnlinked = hideUnlinked;
+    this.draw(this.looks, this.ends, this.alsoCounted);
     this.graph.update();
-    if (this.graph.camera.fitted) this.graph.fit();
+    if (refit) this.graph.fit();
   }
 }

@@ -6,6 +6,9 @@ import { LiveView } from "./view.js";
 // with the cue, which is small and carries the conversation with Python. The two meet in a slot that outlives
 // them, so that zoom and selection survive reruns and page switches.
 const shared = (globalThis.fdrcore ??= { slots: {}, libraries: {} });
+const SEND_AGAIN = 3000; // milliseconds
+
+addEventListener("click", holdDownload, true);
 
 function loadLibrary(name, globalName) {
   return (shared.libraries[name] ??= new Promise((resolve, onerror) => {
@@ -19,15 +22,35 @@ function createView(slot, scene, vis) {
   if (scene.steps) return new Player({ vis });
   const afterFirstPaint = new Promise((resolve) => setTimeout(resolve, 100));
   const plotly = afterFirstPaint.then(() => loadLibrary("plotly", "Plotly"));
-  return new LiveView({ vis, plotly, onChange: (state) => slot.report?.(state) });
+  return new LiveView({ vis, plotly, onChange: (report) => send(slot, report) });
+}
+
+/** Gestures are sent until Python has heard them. Till then the view is ahead of the work, and a download would be behind. */
+function send(slot, { gestures, ...rest }) {
+  slot.unheard = { ...rest, gestures: { ...slot.unheard?.gestures, ...gestures }, serial: Math.random() };
+  clearInterval(slot.resending);
+  const report = () => slot.view.root.isConnected && slot.report?.({ ...slot.unheard, time: performance.now() });
+  slot.resending = setInterval(report, SEND_AGAIN);
+  report();
+}
+
+function holdDownload(event) {
+  const button = event.target.closest('[data-testid="stDownloadButton"] button');
+  const behind = Object.values(shared.slots).find(({ unheard, view }) => unheard && view.root.isConnected);
+  if (!button || !behind) return;
+  event.stopPropagation();
+  behind.download = button;
 }
 
 function deliverCue(slot) {
   const { view, cue } = slot;
-  if (!view || cue?.scene !== slot.sceneId) return;
-  if (cue.imposed && cue.imposed !== slot.imposed) view.setThreshold(cue.threshold);
-  slot.imposed = cue.imposed;
-  view.takeCue(cue);
+  if (cue && cue.heard === slot.unheard?.serial) {
+    slot.unheard = null;
+    clearInterval(slot.resending);
+    slot.download?.click();
+    slot.download = null;
+  }
+  if (view && cue?.scene === slot.sceneId && !slot.unheard) view.takeCue(cue);
 }
 
 async function mountScene(slot, { id, scene }, parentElement) {
@@ -43,7 +66,7 @@ async function mountScene(slot, { id, scene }, parentElement) {
 export default function ({ data, parentElement, setStateValue }) {
   const slot = (shared.slots[data.slot] ??= {});
   if (data.cue) {
-    Object.assign(slot, { cue: data.cue, report: (state) => setStateValue("report", { ...state, time: performance.now() }) });
+    Object.assign(slot, { cue: data.cue, report: (report) => setStateValue("report", report) });
     deliverCue(slot);
   } else {
     mountScene(slot, data, parentElement);

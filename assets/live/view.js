@@ -6,7 +6,10 @@ import { LinkTable } from "./table.js";
 import { WhyPanel } from "./why.js";
 
 const ROUNDING = 1e-12; // as in FdrResult: a link's own p-value, typed in, keeps that link
-const NO_LINK = { verdict: "No link.", sentence: "The search did not keep this pair at any threshold." };
+const NO_LINK = {
+  verdict: "No link.",
+  sentence: "The search did not keep this pair at any threshold. The dashboard can say why; this page holds no data to test.",
+};
 const LOWEST = -1e300; // as in scenes.py: where assumed links are on the scale
 
 /**
@@ -23,9 +26,18 @@ export class LiveView {
   constructor({ vis, plotly, onChange }) {
     Object.assign(this, { plotly, onChange });
     const onSelect = (variables) => this.select(variables);
-    this.slider = new Slider({ onMove: () => this.follow(), onRelease: () => this.settle() });
-    this.stage = new Stage(vis, { onSelect, onMove: () => this.report(), onFullScreen: () => this.toggleFullScreen() });
-    this.why = new WhyPanel(onSelect);
+    this.slider = new Slider({
+      onMove: () => this.follow(),
+      onRelease: () => this.settle({ threshold: this.slider.threshold }),
+      onlyStops: !onChange, // nobody could work out the estimate at another t
+    });
+    this.stage = new Stage(vis, {
+      onSelect,
+      onMove: () => this.report({ moved: { ...this.stage.graph.moved } }),
+      onHide: (hidden) => this.report({ hidden }),
+      onFullScreen: () => this.toggleFullScreen(),
+    });
+    this.why = new WhyPanel(onSelect, Boolean(onChange));
     this.table = new LinkTable(onSelect);
     this.headlines = element("div", { className: "headlines", role: "status" });
     this.side = div("side", this.why.root);
@@ -56,17 +68,18 @@ export class LiveView {
     this.showSelection();
   }
 
-  setThreshold(threshold) {
-    this.slider.setThreshold(threshold);
-    this.follow();
-    this.showSelection();
-  }
-
-  /** What Python worked out for the last report: an answer, the claims at a typed t, a note, and marks for the ends of links. */
+  /**
+   * The state of the work (threshold, moved, hidden), and what Python worked out for it: an answer, the claims at
+   * a typed t, a note, and marks for the ends of links.
+   */
   takeCue(cue) {
     this.cue = cue;
+    this.slider.setThreshold(cue.threshold);
+    if (cue.moved) this.stage.setMoved(cue.moved);
+    if (cue.hidden) this.stage.setHidden(cue.hidden);
     this.why.explain(cue.answer);
     this.follow();
+    this.showSelection();
   }
 
   followTheme() {
@@ -87,20 +100,24 @@ export class LiveView {
     const cue = this.cue.threshold?.mode === mode && this.cue.threshold.value === value ? this.cue : {};
     this.showHeadlines(cue);
     this.charts.forEach((chart) => chart.follow(this.counts));
-    if (graph) this.stage.draw(graph.edges.map((edge) => this.lookOf(edge)), cue.ends ?? graph.ends);
+    if (!graph) return;
+    const looks = graph.edges.map((edge) => graph.kinds[edge.kind][this.keepersOf(edge)]);
+    // An added or dropped link is also true, false or missed, and the legend's totals must be the headline's.
+    const plain = graph.compared && graph.edges.map((edge) => graph.kinds[edge.kind][3 * (this.keepersOf(edge) & 1)]);
+    this.stage.draw(looks, cue.ends ?? graph.ends, plain);
   }
 
   /** A link's look depends on its kind and on which series keep it: bit i stands for series i. */
-  lookOf({ kind, ranks }) {
-    const keptBy = ranks.reduce((bits, rank, i) => bits | ((rank !== null && rank < this.counts[i]) << i), 0);
-    return this.scene.graph.kinds[kind][keptBy];
+  keepersOf({ ranks }) {
+    return ranks.reduce((bits, rank, i) => bits | ((rank !== null && rank < this.counts[i]) << i), 0);
   }
 
   showHeadlines(cue) {
     const { mode, value } = this.slider.threshold;
     const stop = mode === "t" ? this.slider.scale.stops.indexOf(value) : -1;
     const lines = this.scene.series.map(({ key, claims, claims_at_t, outcomes }, i) => {
-      const [headline, rate] = claims_at_t?.[stop] ?? cue.claims?.[i] ?? claims[this.counts[i]];
+      const [headline, rate] =
+        mode === "t" && claims_at_t ? (claims_at_t[stop] ?? cue.claims?.[i] ?? ["…"]) : claims[this.counts[i]];
       const name = key && element("span", { className: "key" }, swatch(key), key.label);
       const rest = [rate, i === 0 && cue.note, outcomes?.[this.counts[i]]].filter(Boolean).join(" ");
       return div("headline", name, element("strong", {}, headline), element("span", {}, rest));
@@ -114,9 +131,9 @@ export class LiveView {
     this.settle();
   }
 
-  settle() {
+  settle(gestures) {
     this.showSelection();
-    this.report();
+    this.report(gestures);
   }
 
   showSelection() {
@@ -127,12 +144,13 @@ export class LiveView {
     const rank = graph.edges[link]?.ranks[0] ?? null;
     this.table.show(this.counts[0], link);
     this.why.select(selected, rank !== null && rank >= this.counts[0]);
-    if (answers && selected.length === 2) this.why.explain({ pair: selected, ...(answers[link] ?? NO_LINK) });
+    const pair = selected.toSorted((a, b) => a - b);
+    if (answers && pair.length === 2) this.why.explain({ pair: selected, ...(answers[pair] ?? NO_LINK) });
   }
 
-  report() {
+  report(gestures = {}) {
     const { spec, selected } = this.stage.graph;
-    this.onChange?.({ threshold: this.slider.threshold, graph: spec?.key ?? null, selected, moved: { ...(spec && this.stage.graph.moved) } });
+    this.onChange?.({ gestures, graph: spec?.key ?? null, selected });
   }
 
   toggleFullScreen() {

@@ -1,19 +1,23 @@
 import { div, element } from "./dom.js";
 import { VariablePicker } from "./picker.js";
 
-const INVITATION = "Click a link, or choose any two variables, to see the test that decided it.";
+const INVITATIONS = {
+  true: "Click a link, or choose any two variables, to see the test that decided it.",
+  false: "Click a link to see the test that decided it.",
+};
 
 /** Why a pair is linked or not. Python writes the answer. */
 export class WhyPanel {
   selected = [];
 
-  constructor(onSelect) {
+  constructor(onSelect, knowsEveryPair) {
+    this.invitation = INVITATIONS[knowsEveryPair];
     this.pickers = ["One variable", "Another"].map(
       (label, side) =>
         new VariablePicker(label, (id) => {
           const pair = [this.selected[0], this.selected[1]].with(side, id);
           onSelect([...new Set(pair)].filter(Number.isInteger));
-        }),
+        }, () => this.explain(this.explanation)),
     );
     this.answer = element("div", { className: "answer", ariaLive: "polite" });
     const pair = div("pair", ...this.pickers.map((picker) => picker.root));
@@ -22,21 +26,23 @@ export class WhyPanel {
 
   load(names) {
     this.pickers.forEach((picker) => picker.load(names));
-    this.explanation = null;
+    Object.assign(this, { explanation: null, selected: [] });
   }
 
   /** `beyond` is for a pair that the search found, but that the threshold does not keep. */
   select(selected, beyond) {
+    if (selected !== this.selected) this.pickers.forEach((picker, side) => picker.show(selected[side]));
     Object.assign(this, { selected, beyond });
-    this.pickers.forEach((picker, side) => picker.show(selected[side]));
     this.explain(this.explanation);
   }
 
   explain(explanation) {
     this.explanation = explanation;
-    const waiting = [INVITATION, "Now choose a second variable.", "Looking up the tests…"][this.selected.length];
-    const parts =
-      explanation && String(explanation.pair) === String(this.selected)
+    const waiting = [this.invitation, "Now choose a second variable.", "Looking up the tests…"][this.selected.length];
+    const unknown = this.pickers.find((picker) => picker.isUnknown);
+    const parts = unknown
+      ? [element("span", { className: "quiet" }, `No variable is called “${unknown.input.value}”. The Data page lists any that were left out.`)]
+      : explanation && String(explanation.pair) === String(this.selected)
         ? [element("strong", {}, this.beyond ? "Not kept at this threshold." : explanation.verdict), " ", explanation.sentence]
         : [element("span", { className: "quiet" }, waiting)];
     this.answer.replaceChildren(...parts);

@@ -5,6 +5,8 @@ from argparse import Namespace
 from fdrcore.errors import InputError
 from fdrcore.paths import DASHBOARD
 
+CLASSROOM_VARIABLE = "FDRCORE_CLASSROOM"  # set in the environment of a dashboard that serves a class
+
 
 def run(options: Namespace) -> None:
     flags = ["--server.address=127.0.0.1"]

@@ -6,13 +6,20 @@ from io import BytesIO
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from fdrcore.data.io.sources import read_bytes
 from fdrcore.networks.network import Network
 from fdrcore.networks.storage import pack_network, unpack_network
 
 ALWAYS = object()
-CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": frozenset, "dict": dict}
+CONTAINERS: dict[str, Any] = {
+    "tuple": tuple,
+    "set": frozenset,
+    "dict": dict,
+    "table": lambda columns: pd.DataFrame({name: list(values) for name, values in columns}),
+}
+SHARED = ("dataset", "skeleton")  # written once, and after that as {"same": their number in the file}
 
 
 class NewerFileError(Exception):
@@ -61,6 +68,7 @@ class Packer:
 
     records: Iterable[Record]
     members: dict[str, bytes] = field(default_factory=dict)
+    _numbers: dict[int, int] = field(default_factory=dict)  # of the shared records packed so far, by identity
 
     def pack(self, value: Any) -> Any:
         if isinstance(value, bytes | np.ndarray | Network):
@@ -68,7 +76,9 @@ class Packer:
             self.members[name := f"{len(self.members)}.{kind}"] = content
             return {kind: name}
         if record := next((each for each in self.records if type(value) is each.kind), None):
-            return {record.key: {key: self.pack(part) for key, part in record.values(value).items()}}
+            return self._pack_record(record, value)
+        if isinstance(value, pd.DataFrame):
+            return {"table": [self.pack((name, column.tolist())) for name, column in value.items()]}
         if hasattr(value, "__dataclass_fields__") or hasattr(value, "_fields"):
             raise TypeError(f"{type(value).__name__} has no Record in the saved schema.")
         if isinstance(value, Mapping):
@@ -80,11 +90,20 @@ class Packer:
         value = value.item() if isinstance(value, np.generic) else value
         return value if value is None or isinstance(value, str | int | float) else str(value)  # a name may be a date
 
+    def _pack_record(self, record: Record, value: Any) -> Any:
+        if id(value) in self._numbers:
+            return {"same": self._numbers[id(value)]}
+        packed = {record.key: {key: self.pack(part) for key, part in record.values(value).items()}}
+        if record.key in SHARED:
+            self._numbers[id(value)] = len(self._numbers)
+        return packed
+
 
 @dataclass
 class Unpacker:
     records: Iterable[Record]
     read_member: Callable[[str], bytes] = dict[str, bytes]().__getitem__
+    _shared: list[Any] = field(default_factory=list)
 
     def unpack(self, packed: Any) -> Any:
         if not isinstance(packed, dict):
@@ -95,7 +114,11 @@ class Unpacker:
         if key in MEMBER_READERS:
             return MEMBER_READERS[key](self.read_member(parts))
         if record := next((each for each in self.records if each.key == key), None):
-            return record.build({name: self.unpack(part) for name, part in parts.items()})
+            built = record.build({name: self.unpack(part) for name, part in parts.items()})
+            self._shared += [built] * (key in SHARED)
+            return built
+        if key == "same":
+            return self._shared[parts]
         raise NewerFileError
 
 

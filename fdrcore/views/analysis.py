@@ -1,8 +1,8 @@
-"""A result with all that is needed to show it again."""
+"""A result as the user sees it. The live view, every export and the saved file are functions of this one value."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,25 +13,51 @@ from fdrcore.errors import InputError
 from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.result import FdrResult
 from fdrcore.runtime.caching import cached_property
+from fdrcore.search.skeleton import Skeleton
+from fdrcore.views.overlays import OVERLAYS, Overlay
 
 if TYPE_CHECKING:
     from fdrcore.networks.network import Network
     from fdrcore.networks.recipe import Recipe
     from fdrcore.networks.reference import ReferenceGraph
 
+DEFAULT_Q = 0.05
+UNLINKED = "unlinked"  # among what is hidden: the variables that no drawn line reaches
+
+
+def link_keys(skeleton: Skeleton) -> list[Hashable]:
+    """What makes each link the same link in another search. A pair may be linked at several lags and levels."""
+    links = zip(skeleton.pairs.tolist(), skeleton.lag.tolist(), skeleton.level, strict=True)
+    return [(*(pair if lag else sorted(pair)), lag, level) for pair, lag, level in links]
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     result: FdrResult
     recipe: "Recipe | None" = None
-    threshold: tuple[str, float] = ("q", 0.05)  # or ("t", 1e-4)
+    threshold: tuple[str, float] = ("q", DEFAULT_Q)  # or ("t", 1e-4)
     positions: NDArray[np.float64] | None = None  # a row for each of `names`
     truth: "Network | ReferenceGraph | None" = None
     release: str = __version__  # of the fdrcore that found the result
+    overlays: frozenset[str] = frozenset()  # names in OVERLAYS
+    hidden: frozenset[str] = frozenset()  # kinds of line that pictures leave out, and perhaps UNLINKED
+    before: FdrResult | None = None  # an earlier search of the same data, to show what this one adds
+    last_q: float = DEFAULT_Q  # the level of `before` while the threshold is a t, which it does not share
+    checks: Mapping[str, Any] = field(default_factory=dict)  # the outcome of each finished check, by its name
+
+    def viewed(self, **changes: Any) -> "Analysis":
+        """The same result and truth, seen another way."""
+        other = replace(self, **changes)
+        vars(other)["evaluation"] = self.evaluation
+        return other
 
     @property
     def level(self) -> dict[str, float]:
         return dict([self.threshold])
+
+    @property
+    def q(self) -> float:
+        return self.level.get("q", self.last_q)
 
     @cached_property
     def kept(self) -> int:
@@ -54,9 +80,27 @@ class Analysis:
             return None
 
     @property
+    def other_estimates(self) -> list[FdrResult]:
+        """The same links under other estimators."""
+        return [outcome for outcome in self.checks.values() if isinstance(outcome, FdrResult)]
+
+    @property
+    def stability(self) -> NDArray[np.float64] | None:
+        return self.checks.get("stability")
+
+    @property
+    def shown_overlays(self) -> list[Overlay]:
+        return [each for name, each in OVERLAYS.items() if name in self.overlays and each.applies(self.result)]
+
+    @property
     def names(self) -> tuple[Hashable, ...]:
         """The variables of the data, and then any that only the true graph has."""
         return self.evaluation.truth.names if self.evaluation else self.result.skeleton.data.names
+
+    @property
+    def labels(self) -> list[str]:
+        """What every picture calls each of `names`."""
+        return [str(name) for name in self.names]
 
     @cached_property
     def layout(self) -> NDArray[np.float64]:
@@ -65,10 +109,22 @@ class Analysis:
         fits = self.positions is not None and len(self.positions) == len(self.names)
         return np.asarray(self.positions) if fits else lay_out_result(self.result, self.evaluation)
 
-    @property
+    @cached_property
     def ranked_links(self) -> pd.DataFrame:
-        links = self.result.links
-        return links.assign(is_true=self.evaluation.is_true) if self.evaluation else links
+        """The result's links, with a column for everything else that the screen says of them."""
+        more: dict[str, Any] = {f"q_value_{other.estimator}": other.q_values for other in self.other_estimates}
+        if self.stability is not None:
+            more["stability"] = self.stability
+        if self.before:
+            earlier = set(link_keys(self.before.skeleton)[: self.before.count(q=self.q)])
+            more["added"] = np.zeros(len(self.result.skeleton), bool)
+            more["added"][: self.kept] = [key not in earlier for key in link_keys(self.result.skeleton)[: self.kept]]
+        for overlay in self.shown_overlays:
+            if overlay.column:
+                more[overlay.column] = np.array(["", "x", "y", "both"])[overlay.ends(self) @ np.array([1, 2])]
+        if self.evaluation:
+            more["is_true"] = self.evaluation.is_true
+        return self.result.links.assign(**more)
 
     @property
     def links(self) -> pd.DataFrame:

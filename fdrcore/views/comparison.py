@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fdrcore.views.analysis import link_keys
 from fdrcore.views.charts.curves import Series
 from fdrcore.views.text.wording import duration, percent
 
 
 def comparison_table(series: Sequence[Series], q: float) -> pd.DataFrame:
-    kept = [{frozenset(pair) for pair in one.result.skeleton.pairs[: one.result.count(q=q)].tolist()} for one in series]
+    kept = [set(link_keys(one.result.skeleton)[: one.result.count(q=q)]) for one in series]
     rows = []
     for index, (name, result, evaluation, _) in enumerate(series):
         own = kept[index].difference(*kept[:index], *kept[index + 1 :])

@@ -32,6 +32,10 @@ def choice(label: str, labels: Mapping[Any, str], key: str, value: Any, apply: A
     st.selectbox(label, values, values.index(value), labels.__getitem__, **bound(key, value, apply), **options)
 
 
+def toggle(label: str, key: str, value: bool, apply: Apply, **options: Any) -> None:
+    st.toggle(label, value, **bound(key, value, apply), **options)
+
+
 def term(label: str, terms: Mapping[str, Term], key: str, value: str, apply: Apply) -> None:
     glossary = "\n\n".join(f"**{term.label}.** {term.help}" for term in terms.values())
     choice(label, {name: term.label for name, term in terms.items()}, key, value, apply, help=glossary)
@@ -40,4 +44,7 @@ def term(label: str, terms: Mapping[str, Term], key: str, value: str, apply: App
 def number(label: str, low: float, high: float, key: str, value: float, apply: Apply, **options: Any) -> None:
     """A value from a link or a saved analysis widens the limits if it has to."""
     value = type(low)(value)
+    if abs(value) >= 2**53:  # beyond what a browser's number box can hold
+        st.text_input(label, str(value), disabled=True)
+        return
     st.number_input(label, min(low, value), max(high, value), value, **bound(key, value, apply), **options)

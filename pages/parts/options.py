@@ -1,6 +1,7 @@
 """The widgets for a search's settings."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,13 +9,25 @@ import streamlit as st
 from fdrcore.fdr.estimation import estimators_for
 from fdrcore.search.settings import Settings
 from fdrcore.studies.design import report_settings
-from fdrcore.vocabulary import ESTIMATORS, METHODS, RELIABILITY_RULES, TESTS
+from fdrcore.vocabulary import ESTIMATORS, METHODS, RELIABILITY_RULES, STEP_UP, STEPS, TESTS
 from pages.parts import fields
-from pages.parts.state.session import Search
+from pages.parts.state.benchmarks import MAX_SEED
+from pages.parts.state.session import current_recipe
+from pages.parts.state.work import Search, default_search
 
 MAX_RESAMPLES = 1000
 REPORT = Search(report_settings(), "by")
 DECIMAL: dict[str, Any] = {"format": "%g", "step": 0.01}
+# The options that only some methods read: a label, the help, and a number's limits.
+OWN_OPTIONS: dict[str, tuple[str, str, tuple[float, float]]] = {
+    "search_q": ("Search FDR level", "The FDR level that PC-FDR holds while it removes links.", (1e-9, 0.99)),
+    "omega": (
+        "Relaxation ω",
+        "An end knows of a link unless the other end's evidence is stronger by ω. 1 makes both ends aware.",
+        (0.0, 1.0),
+    ),
+    "gamma": ("Cut-off γ", "The least joint CPPD of a link. 0 ranks the links instead.", (0.0, 0.999)),
+}
 
 
 class SearchForm:
@@ -42,38 +55,37 @@ class SearchForm:
         sizes = {size: str(size) for size in sorted({*range(7), settings.max_k or 0})} | {None: "No limit"}
         help_text = "max-k: the most variables that one test holds fixed."
         fields.choice("Largest conditioning set", sizes, *self.field("max_k"), help=help_text, placeholder="No limit")
-        if settings.method == "pc-fdr":
-            self._pc_fdr()
-        if settings.method == "lmm":
-            self._lmm()
+        method = METHODS[settings.method]
+        for option in method.options:
+            self._own_option(option)
+        for name in method.steps:
+            key = f"{self.name}-{name}"
+            fields.toggle(
+                STEPS[name].label, key, settings.runs(name), partial(self._switch, name), help=STEPS[name].help
+            )
         help_text = "For the bootstrap and permutation estimates (B)."
         fields.number("Resamples", 1, MAX_RESAMPLES, *self.field("resamples"), help=help_text)
-        fields.number("Random seed", 0, 10**9, *self.field("seed"), help="For consensus, and for resampling.")
+        fields.number("Random seed", 0, MAX_SEED, *self.field("seed"), help="For consensus, and for resampling.")
         help_text = "MMPC as Armen and Tsamardinos ran it: G test, heuristic power rule, no max-k, and BY."
         with st.container(horizontal=True):
             st.button("Report's set-up", f"{self.name}-report", help_text, self.keep, (REPORT,))
-            st.button("Defaults", f"{self.name}-defaults", None, self.keep, (Search(),))
+            st.button("Defaults", f"{self.name}-defaults", None, self.keep, (default_search(current_recipe()),))
 
     def field(self, option: str) -> tuple[str, Any, fields.Apply]:
         search = self.search()
         value = getattr(search.settings if hasattr(Settings, option) else search, option)
         return f"{self.name}-{option}", value, lambda new: self.keep(self.search().changed(**{option: new}))
 
-    def _pc_fdr(self) -> None:
-        help_text = "The FDR level that PC-FDR holds while it removes links."
-        fields.number("Search FDR level", 1e-9, 0.99, *self.field("search_q"), **DECIMAL, help=help_text)
-        procedures = {name: ESTIMATORS[name] for name in ("bh", "by")}
-        fields.term("Search procedure", procedures, *self.field("search_estimator"))
-        help_text = "Li and Wang's less cautious variant."
-        st.toggle(
-            "Heuristic variant",
-            self.search().settings.heuristic,
-            help=help_text,
-            **fields.bound(*self.field("heuristic")),
-        )
+    def _switch(self, step: str, is_on: bool) -> None:
+        """A step that is set as it would be anyway goes back to following the test."""
+        usual = self.search().changed(**{step: None})
+        self.keep(usual if usual.settings.runs(step) == is_on else usual.changed(**{step: is_on}))
 
-    def _lmm(self) -> None:
-        help_text = "An end knows of a link unless the other end's evidence is stronger by ω. 1 makes both ends aware."
-        fields.number("Relaxation ω", 0.0, 1.0, *self.field("omega"), **DECIMAL, help=help_text)
-        help_text = "The least joint CPPD of a link. 0 ranks the links instead."
-        fields.number("Cut-off γ", 0.0, 0.999, *self.field("gamma"), **DECIMAL, help=help_text)
+    def _own_option(self, option: str) -> None:
+        if option == "search_estimator":
+            fields.term("Search procedure", STEP_UP, *self.field(option))
+        elif option == "heuristic":
+            fields.toggle("Heuristic variant", *self.field(option), help="Li and Wang's less cautious variant.")
+        else:
+            label, help_text, limits = OWN_OPTIONS[option]
+            fields.number(label, *limits, *self.field(option), **DECIMAL, help=help_text)

@@ -1,21 +1,24 @@
 """Choosing the data and the search."""
 
+from collections import Counter
 from collections.abc import Hashable
 from functools import partial
 
 import streamlit as st
 
+from fdrcore.data.notes import plural
 from fdrcore.limits import MIN_ROWS, WIDE_TABLE
 from fdrcore.networks.catalogue import RANDOM_NAME
 from fdrcore.networks.recipe import Recipe
-from fdrcore.views.text.wording import counted
 from pages.parts import fields
 from pages.parts.options import SearchForm
-from pages.parts.state import benchmarks
-from pages.parts.state.loading import file_field, request, use, use_upload
-from pages.parts.state.session import BENCHMARK, OWN, Search, current_recipe, session
+from pages.parts.state import benchmarks, tables
+from pages.parts.state.loading import file_field, request
+from pages.parts.state.session import change, session, work
+from pages.parts.state.work import Search
 from pages.parts.text import caption
 
+BENCHMARK, OWN = "Benchmark", "Your data"
 EVERY_VARIABLE = -1
 UPLOAD_HELP = (
     "A table (CSV, text, Excel, Parquet), a Bayesian network to sample (BIF, XMLBIF, NET, DSC, XDSL), "
@@ -25,41 +28,37 @@ UPLOAD_HELP = (
 
 def choose_data() -> None:
     state = session()
-    origin = fields.bound("origin", state.origin, partial(setattr, state, "origin"))
+    origin = OWN if state.work.is_own or state.awaits_upload else BENCHMARK
     st.segmented_control(
         "Data",
         (BENCHMARK, OWN),
-        default=state.origin,
+        default=origin,
         required=True,
         width="stretch",
         label_visibility="collapsed",
-        **origin,
+        **fields.bound("origin", origin, lambda new: request(partial(tables.open_latest, own=new == OWN))),
     )
-    if state.origin == BENCHMARK:
-        _choose_benchmark(state.recipes[BENCHMARK])
+    if origin == BENCHMARK:
+        _choose_benchmark(state.work.recipe)
     else:
-        _choose_file(state.recipes.get(OWN))
+        _choose_file()
 
 
 def choose_search() -> None:
-    form = SearchForm("search", lambda: session().search, _keep_search)
+    form = SearchForm("search", lambda: work().search, _keep_search)
     form.main()
-    _choose_target(current_recipe().data.names)
+    _choose_target(work().recipe.data.names)
     with st.expander("Advanced"):
         form.advanced()
 
 
 def _keep_search(search: Search) -> None:
-    """The search that "Find more links" started from is only worth showing while its settings still match."""
-    state = session()
-    if search.settings != state.search.settings:
-        state.earlier = None
-    state.search = search
+    change(search=search)
 
 
 def _choose_benchmark(recipe: Recipe) -> None:
     def switch(name: str) -> None:
-        request(lambda: use(benchmarks.benchmark(name, recipe.rows, recipe.seed)))
+        request(lambda: tables.open_benchmark(name, work().recipe.rows, work().recipe.seed))
 
     size, entry = RANDOM_NAME.fullmatch(recipe.name), benchmarks.entry_of(recipe)
     chosen = size[1] if size else benchmarks.name_of(recipe)
@@ -83,7 +82,7 @@ def _choose_benchmark(recipe: Recipe) -> None:
 
 def _choose_sample(recipe: Recipe) -> None:
     def redraw(option: str, value: int) -> None:
-        request(lambda: use(recipe.revised(**{option: value})))
+        request(lambda: tables.use(work().recipe.revised(**{option: value})))
 
     if recipe.kind == "network":
         with st.container(horizontal=True, wrap=False):
@@ -91,33 +90,46 @@ def _choose_sample(recipe: Recipe) -> None:
                 "Rows", MIN_ROWS, benchmarks.MAX_SAMPLE, "rows", recipe.rows, partial(redraw, "rows"), step=500
             )
             help_text = "The random seed. Each number gives another sample."
-            fields.number("Sample", 0, 10**9, "sample", recipe.seed, partial(redraw, "seed"), help=help_text)
+            fields.number(
+                "Sample", 0, benchmarks.MAX_SEED, "sample", recipe.seed, partial(redraw, "seed"), help=help_text
+            )
 
 
-def _choose_file(recipe: Recipe | None) -> None:
-    file_field("Table, network or saved analysis", use_upload, help=UPLOAD_HELP)
-    if recipe is None:
+def _choose_file() -> None:
+    file_field("Table, network or saved analysis", tables.use_upload, help=UPLOAD_HELP)
+    if not work().is_own:
         st.page_link("pages/data.py", label="Or paste a table", icon=":material/content_paste:")
         return
+    recipe = work().recipe
+    _choose_table()
     _choose_sample(recipe)
     notes = len(recipe.data.notes)
-    label = f"{counted(notes, 'note')} on your file" if notes else "See how it was read"
+    label = f"{plural(notes, 'note')} on your file" if notes else "See how it was read"
     st.page_link("pages/data.py", label=label, icon=":material/info:")
+
+
+def _choose_table() -> None:
+    own = sorted((one for one in session().tables.values() if one.is_own), key=lambda one: int(one.table))
+    if len(own) < 2:
+        return
+    titles = {one.table: ", ".join(map(str, filter(None, [one.recipe.name, one.recipe.reading.sheet]))) for one in own}
+    repeats = Counter(titles.values())
+    labels = {table: f"{title} ({table})" if repeats[title] > 1 else title for table, title in titles.items()}
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+        key = f"table-{hash(tuple(labels.items()))}"
+        fields.choice(
+            "Your tables", labels, key, work().table, lambda table: request(partial(tables.open_table, table))
+        )
+        st.button("Close", f"close-{work().table}", on_click=request, args=(tables.close_table,), type="tertiary")
 
 
 def _choose_target(names: tuple[Hashable, ...]) -> None:
     def keep(variable: int) -> None:
-        _keep_search(session().search.changed(target=None if variable == EVERY_VARIABLE else names[variable]))
+        _keep_search(work().search.changed(target=None if variable == EVERY_VARIABLE else names[variable]))
 
-    target = session().search.settings.target
+    target = work().search.settings.target
     by_name = sorted(enumerate(map(str, names)), key=lambda item: item[1].casefold())
     labels = {EVERY_VARIABLE: "Every variable", **dict(by_name)}
     help_text = "Asking only for one variable's neighbours is a smaller family of tests, so it finds more of them."
     chosen = EVERY_VARIABLE if target is None else names.index(target)
     fields.choice("Links of", labels, f"target-{hash(names)}", chosen, keep, help=help_text)
-
-
-def drop_unknown_target() -> None:
-    state = session()
-    if state.search.settings.target not in (None, *current_recipe().data.names):
-        _keep_search(state.search.changed(target=None))

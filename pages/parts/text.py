@@ -5,9 +5,8 @@ from typing import Literal
 
 import streamlit as st
 
-from fdrcore.data.notes import LEFT_OUT
+from fdrcore.data.notes import LEFT_OUT, plural
 from fdrcore.networks.recipe import Recipe
-from fdrcore.views.text.wording import counted
 from pages.parts.state.benchmarks import title_of
 
 
@@ -26,9 +25,9 @@ def caption(text: str) -> None:
 
 def data_heading(recipe: Recipe) -> None:
     data = recipe.data
-    rows = counted(data.n_rows, "sampled row" if recipe.kind == "network" else "row")
+    rows = plural(data.n_rows, "sampled row" if recipe.kind == "network" else "row")
     left_out = len({note.column for note in data.notes if note.text.startswith(LEFT_OUT)})
-    variables = counted(len(data.names), "variable") + (f" ({left_out:,} more left out)" if left_out else "")
+    variables = plural(len(data.names), "variable") + (f" ({left_out:,} more left out)" if left_out else "")
     heading(title_of(recipe), f"{variables}, {rows}")
 
 

@@ -94,7 +94,8 @@ class Tab:
     def settle(self):
         self.page.evaluate("window.calmPolls = 0")
         self.page.wait_for_function(SETTLED, timeout=PATIENCE, polling=50)
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        tracebacks = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not tracebacks, tracebacks[0]
 
     def open(self, path=""):
         self.page.goto(self.url + path)

@@ -10,7 +10,7 @@ import fdrcore
 @pytest.fixture(scope="module")
 def alarm():
     network = fdrcore.load_network("alarm")
-    return fdrcore.evaluate(fdrcore.estimate_fdr(fdrcore.learn(network.sample(1000, seed=0))), network)
+    return fdrcore.evaluate(fdrcore.estimate_fdr(fdrcore.learn(network.sample(1000, seed=0), method="mmpc")), network)
 
 
 def blue_pixels(picture):

@@ -17,9 +17,9 @@ def was_cancelled(job):
 
 def test_a_tab_keeps_only_its_latest_results_of_each_kind():
     jobs = Jobs()
-    jobs.keep(("layout", 0), "kept")
+    jobs.start(("layout", 0), lambda _: "kept").finished.wait()
     for number in range(3 * KEPT_JOBS):
-        jobs.keep(("search", number), number)
+        jobs.start(("search", number), lambda _, number=number: number).finished.wait()
     held = [number for number in range(3 * KEPT_JOBS) if jobs.find(("search", number))]
     assert held == list(range(2 * KEPT_JOBS, 3 * KEPT_JOBS))
     assert jobs.start(("layout", 0), endless).result == "kept"

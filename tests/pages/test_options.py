@@ -34,7 +34,7 @@ def shown_q_values(app):
 
 
 def q_values(network, seed=0, estimator=None, **options):
-    skeleton = fdrcore.learn(fdrcore.load_network(network).sample(1000, seed), **options)
+    skeleton = fdrcore.learn(fdrcore.load_network(network).sample(1000, seed), **{"method": "mmpc"} | options)
     return fdrcore.estimate_fdr(skeleton, estimator, resamples=2).q_values.tolist()
 
 

@@ -119,9 +119,9 @@ def _curves(result: StudyResult, name: str, n: int | None) -> Iterator[tuple[str
         if (mean := means.get((network, method, estimator, size))) is not None:
             place = {"x": [0.05 if chart.axis == "q" else 0.025], "y": [mean], "marker_symbol": "diamond"}
             yield network, mark | place | {"name": f"The report's mean, {title}"}
-    if means:
+    if means and len(curves):
         key = {"x": [None], "y": [None], "mode": "markers", "marker": {"symbol": "diamond", "color": GREY, "size": 9}}
-        yield network, key | {"name": "The report's mean", "showlegend": True}
+        yield curves.network.iloc[0], key | {"name": "The report's mean", "showlegend": True}
 
 
 def _published_means(result: StudyResult, chart: Chart) -> dict[Any, float]:

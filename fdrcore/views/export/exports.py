@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fdrcore.errors import InputError, check_result
 from fdrcore.fdr.result import FdrResult
+from fdrcore.runtime.files import write_whole
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.export.spreadsheets import links_csv
 
@@ -46,7 +47,40 @@ def export(
     truth: "Network | ReferenceGraph | None" = None,
     recipe: "Recipe | None" = None,
 ) -> None:
-    """Write the links kept at `q` (0.05 by default) or `t`, in the format that the path's suffix names."""
+    """Write the kept links to a file, in the format that its suffix names.
+
+    Parameters
+    ----------
+    result : FdrResult
+        From `estimate_fdr`.
+    path : str or path
+        Ends in .csv or .xlsx for a table, .graphml or .dot for a graph, .svg or .png for a figure, .html for an
+        offline page with a working slider, or .fdr for the whole analysis with its data. A file of that name is
+        replaced, but only once the new one is whole.
+    q : float, optional
+        The FDR level at which links are kept. It is 0.05 unless `t` is given.
+    t : float, optional
+        A threshold on the search's own scale, in place of `q`.
+    truth : Network or ReferenceGraph, optional
+        Marks each link as true or false, and draws those that were missed.
+    recipe : Recipe, optional
+        Where the data came from, as in `open_analysis(path).recipe`. It names the file in the code that reproduces
+        the result, and puts the original file in a saved analysis.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> import fdrcore
+    >>> network = fdrcore.load_network("asia")
+    >>> result = fdrcore.estimate_fdr(fdrcore.learn(network.sample(1000)))
+    >>> fdrcore.export(result, "links.csv", q=0.1)
+    >>> len(fdrcore.read_table("links.csv")) == result.count(q=0.1)
+    True
+    >>> fdrcore.export(result, "figure.svg", truth=network)
+    """
     check_result(result, FdrResult, "export", "estimate_fdr")
     q = 0.05 if q is None and t is None else q
     result.count(q=q, t=t)  # checks them
@@ -54,10 +88,7 @@ def export(
     content = render(
         Analysis(result, recipe, threshold, truth=truth or (recipe.truth if recipe else None)), suffix_of(path)
     )
-    try:
-        Path(path).write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {str(path)!r}: {error.strerror}. Choose another place.") from None
+    write_whole(path, content)
 
 
 def suffix_of(path: str | PathLike[str]) -> str:

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.errors import InputError
-from fdrcore.views.analysis import Analysis
+from fdrcore.views.analysis import UNLINKED, Analysis
 from fdrcore.views.export.captions import FONT_SIZE, LINE_HEIGHT, place_captions, text_width, wrapped
 from fdrcore.views.export.graph_files import xml_text
-from fdrcore.views.live.graph import LOOKS, NOTES, Look
+from fdrcore.views.live.graph import LOOKS, NOTES, Edge
+from fdrcore.views.live.lines import Line, drawn_lines
 from fdrcore.views.style import GREY
 from fdrcore.views.text import wording
+from fdrcore.vocabulary import ESTIMATORS
 
 INK = "#1b2533"
 RADIUS = 5.5
@@ -22,6 +24,7 @@ MAX_VARIABLES = 5000
 PNG_ZOOM = 3  # 300 dots an inch at the figure's natural size
 PNG_PIXELS = 24e6
 MARKS = {"cross": "M-3-3L3 3M-3 3L3-3", "plus": "M-3 0H3M0-3V3", "minus": "M-3 0H3"}
+END_MARKS = {"arrow": "M6 0l11 5v-10z", "dot": "M11 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"}  # along the line, from its end
 
 Point = NDArray[np.float64]
 
@@ -45,18 +48,20 @@ def _draw(analysis: Analysis) -> tuple[str, float]:
     """The SVG, and its area in pixels."""
     if len(analysis.names) > MAX_VARIABLES:
         raise InputError(f"A figure can hold {MAX_VARIABLES:,} variables. Use fewer, or export the links instead.")
-    captions = [wrapped(xml_text(name)) for name in analysis.names]
+    captions = [wrapped(xml_text(name)) for name in analysis.labels]
     typical_width = float(np.percentile([max(map(text_width, lines)) for lines in captions], 75))
     points = analysis.layout * max(LEAST_LINK, 1.15 * typical_width)
-    lines = _lines(analysis)
-    pairs = np.array([pair for pair, *_ in lines], np.intp).reshape(-1, 2)
+    lines = drawn_lines(analysis)
+    pairs = np.array([line.edge.pair for line in lines], np.intp).reshape(-1, 2)
+    shown = np.unique(pairs) if UNLINKED in analysis.hidden and len(pairs) else np.arange(len(points))
     boxes = place_captions(points, captions, pairs, RADIUS)
 
-    parts = [_line(points[x], points[y], look, strength, mark) for (x, y), look, strength, mark in lines]
-    linked = set(pairs[: analysis.kept].ravel().tolist())
-    for variable, (x, y) in enumerate(points.tolist()):
+    parts = [_line(points[x], points[y], line) for (x, y), line in zip(pairs, lines, strict=True)]
+    linked = set(analysis.result.skeleton.pairs[: analysis.kept].ravel().tolist())
+    captions, points, boxes = [captions[variable] for variable in shown], points[shown], boxes[shown]
+    for variable, (x, y) in zip(shown.tolist(), points.tolist(), strict=True):
         paint = f'fill="{INK}" stroke="#fff"' if variable in linked else f'fill="#fff" stroke="{GREY}"'
-        title = f"<title>{escape(xml_text(analysis.names[variable]))}</title>"
+        title = f"<title>{escape(xml_text(analysis.labels[variable]))}</title>"
         parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{RADIUS}" {paint} stroke-width="1.5">{title}</circle>')
     for caption, (left, top, right, _) in zip(captions, boxes.tolist(), strict=True):
         for number, text in enumerate(caption):
@@ -78,29 +83,20 @@ def _draw(analysis: Analysis) -> tuple[str, float]:
     return "\n".join([opening, *parts, *key, "</svg>\n"]), width * height
 
 
-Line = tuple[tuple[int, int], Look, float, str]  # its ends, look, strength and mark
-
-
-def _lines(analysis: Analysis) -> list[Line]:
-    """The kept links in rank order, and then the true ones that were missed."""
-    skeleton, evaluation = analysis.result.skeleton, analysis.evaluation
-    lines: list[Line] = []
-    for rank, (x, y) in enumerate(skeleton.pairs[: analysis.kept].tolist()):
-        kind = "link" if not evaluation else "true" if evaluation.is_true[rank] else "false"
-        look = LOOKS["assumed" if skeleton.assumed[rank] else kind]
-        mark = look.mark or ("", "plus", "minus")[skeleton.sign[rank]]
-        lines.append(((min(x, y), max(x, y)), look, float(np.nan_to_num(skeleton.strength[rank])), mark))
-    missed = evaluation.truth.links - {pair for pair, *_ in lines} if evaluation else frozenset()
-    return lines + [(pair, LOOKS["missed"], 0.0, "") for pair in sorted(missed)]
-
-
-def _line(start: Point, end: Point, look: Look, strength: float, mark: str) -> str:
+def _line(start: Point, end: Point, line: Line) -> str:
+    look = line.look
+    stroke = f'<line x1="{start[0]:.1f}" y1="{start[1]:.1f}" x2="{end[0]:.1f}" y2="{end[1]:.1f}" stroke="{look.colour}"'
     dashes = f' stroke-dasharray="{" ".join(map(str, look.dashes))}"' if look.dashes else ""
-    line = (
-        f'<line x1="{start[0]:.1f}" y1="{start[1]:.1f}" x2="{end[0]:.1f}" y2="{end[1]:.1f}" stroke="{look.colour}" '
-        f'stroke-width="{look.width or 0.9 + 3.3 * strength:.2f}"{dashes}/>'
-    )
-    return line + _mark(mark, (start + end) / 2, look.colour) if mark else line
+    parts = [f'{stroke} stroke-width="9" opacity="0.25"/>'] if look.halo else []
+    parts.append(f'{stroke} stroke-width="{line.width:.2f}"{dashes}/>')
+    if line.middle:
+        parts.append(_mark(line.middle, (start + end) / 2, look.colour))
+    for mark, (at, other) in zip(line.ends, ((start, end), (end, start)), strict=True):
+        if mark:
+            angle = math.degrees(math.atan2(other[1] - at[1], other[0] - at[0]))
+            place = f"translate({at[0]:.1f} {at[1]:.1f}) rotate({angle:.0f})"
+            parts.append(f'<path class="{mark}" transform="{place}" d="{END_MARKS[mark]}" fill="{look.colour}"/>')
+    return "".join(parts)
 
 
 def _mark(mark: str, at: Point, colour: str) -> str:
@@ -112,24 +108,25 @@ def _mark(mark: str, at: Point, colour: str) -> str:
 
 def _text(text: str, x: float, y: float, anchor: str = "start", halo: bool = False) -> str:
     outline = ' stroke="#fff" stroke-width="3" stroke-linejoin="round" paint-order="stroke"' if halo else ""
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{outline}>{escape(text)}</text>'
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{outline}>{escape(xml_text(text))}</text>'
 
 
 def _key(analysis: Analysis, lines: list[Line], left: float, top: float) -> tuple[list[str], float]:
     """The legend and one line of caption, and their width."""
     parts, x = [], left
-    for look in (look for look in LOOKS.values() if any(look is line[1] for line in lines)):
+    for look in (look for look in LOOKS.values() if any(look is line.look for line in lines)):
         label = look.label if look.width else f"{look.label} (thicker is stronger)"
         parts += [
-            _line(np.array([x, top - 4]), np.array([x + 30, top - 4]), look, 0.4, look.mark),
+            _line(np.array([x, top - 4]), np.array([x + 30, top - 4]), Line(Edge((0, 1)), look, ("", ""))),
             _text(label, x + 36, top),
         ]
         x += 56 + text_width(label)
-    for mark in (mark for mark in ("plus", "minus") if any(mark == line[3] for line in lines)):
+    for mark in (mark for mark in ("plus", "minus") if any(mark == line.middle for line in lines)):
         parts += [_mark(mark, np.array([x + 6, top - 4]), GREY), _text(NOTES[mark].label, x + 17, top)]
         x += 37 + text_width(NOTES[mark].label)
     result, (scale, value) = analysis.result, analysis.threshold
     claim, _ = wording.claim(result, analysis.kept, analysis.fdr)
-    method = f"{wording.search_name(result.skeleton.settings)}, {wording.SHORT_ESTIMATORS[result.estimator]}"
+    method = f"{wording.search_name(result.skeleton.settings)}, {ESTIMATORS[result.estimator].short}"
     caption = f"{claim} ({method}, {scale} = {value:.3g}, n = {result.skeleton.data.n_rows:,})."
+    caption = " ".join([caption, *(overlay.note for overlay in analysis.shown_overlays if overlay.note)])
     return [*parts, _text(caption, left, top + 1.6 * LINE_HEIGHT)], max(x - left, text_width(caption))

@@ -3,10 +3,17 @@
 import re
 from io import BytesIO
 
+import numpy as np
+import pandas as pd
+
 from fdrcore.views.analysis import Analysis
+from fdrcore.views.export.spreadsheets import flat
+from fdrcore.views.overlays import end_marks
+from fdrcore.views.style import GREEN
 
 POINTS = 100  # the length of a typical link
-DOT_ATTRIBUTES = ("p_value", "q_value", "strength", "sign")
+DOT_ATTRIBUTES = ("p_value", "q_value", "strength", "sign", "stability")  # and columns that start so
+DOT_ENDS = {"": "none", "arrow": "normal", "dot": "dot"}
 
 
 def xml_text(name: object) -> str:
@@ -18,26 +25,37 @@ def graphml_file(analysis: Analysis) -> bytes:
     import networkx as nx
 
     data = analysis.result.skeleton.data
-    graph = nx.Graph(**analysis.level, estimated_fdr=analysis.fdr)
-    for name, kind, (x, y) in zip(data.names, data.kinds, (POINTS * analysis.layout).tolist(), strict=False):
-        graph.add_node(xml_text(name), label=xml_text(name), kind=kind, x=round(x, 1), y=round(y, 1))
-    for link in analysis.links.to_dict("records"):
+    repeats = len(np.unique(np.sort(analysis.result.skeleton.pairs[: analysis.kept]), axis=0)) < analysis.kept
+    graph = (nx.MultiGraph if repeats else nx.Graph)(**analysis.level, estimated_fdr=analysis.fdr)
+    nodes = zip(data.names, analysis.labels, data.kinds, (POINTS * analysis.layout).tolist(), strict=False)
+    for name, label, kind, (x, y) in nodes:
+        graph.add_node(xml_text(name), label=xml_text(label), kind=kind, x=round(x, 1), y=round(-y, 1))
+    for link in flat(analysis.links).to_dict("records"):
         ends = xml_text(link.pop("x")), xml_text(link.pop("y"))
-        graph.add_edge(*ends, **{key: value for key, value in link.items() if value == value})  # NaN is left out
+        known = {key: value for key, value in link.items() if not pd.isna(value)}
+        graph.add_edge(*ends, **{key: xml_text(each) if isinstance(each, str) else each for key, each in known.items()})
     file = BytesIO()
     nx.write_graphml(graph, file, named_key_ids=True)
-    return file.getvalue()
+    # NetworkX spells truth values as Python does, and GraphML's schema does not allow that.
+    flags = "|".join(analysis.links.select_dtypes(bool)).encode()
+    return re.sub(rb'<data key="(?:%s)">(?:True|False)<' % flags, lambda found: found[0].lower(), file.getvalue())
 
 
 def dot_file(analysis: Analysis) -> bytes:
     """`neato -n` keeps the positions, and `dot` makes its own."""
+    names, marks = analysis.result.skeleton.data.names, end_marks(analysis, analysis.shown_overlays)
     lines = ["graph links {", '  node [shape=box, style=rounded, fontname="Helvetica"];']
-    for name, (x, y) in zip(analysis.result.skeleton.data.names, (POINTS * analysis.layout).tolist(), strict=False):
-        label = _quoted(str(name).replace("&", "&amp;"))  # Graphviz reads entities in a label
+    for name, label, (x, y) in zip(names, analysis.labels, (POINTS * analysis.layout).tolist(), strict=False):
+        label = _quoted(label.replace("&", "&amp;"))  # Graphviz reads entities in a label
         lines.append(f'  {_quoted(name)} [label={label}, pos="{1.4 * x:.0f},{-y:.0f}"];')
-    for link in analysis.links.to_dict("records"):
-        attributes = [f'{key}="{link[key]:.6g}"' for key in DOT_ATTRIBUTES if link[key] == link[key]]
-        attributes.append("style=dashed" if link["assumed"] else f"penwidth={1 + 3 * link['strength']:.2f}")
+    for rank, link in enumerate(analysis.links.to_dict("records")):
+        numbers = {key: value for key, value in link.items() if key.startswith(DOT_ATTRIBUTES) and not pd.isna(value)}
+        attributes = [f'{key}="{value:.6g}"' for key, value in numbers.items()]
+        attributes.append("style=dashed" if link["assumed"] else f"penwidth={1 + 3 * numbers.get('strength', 0):.2f}")
+        if link.get("added"):
+            attributes.append(f'added=true, color="{GREEN}"')
+        if rank in marks:
+            attributes.append("dir=both, arrowtail={}, arrowhead={}".format(*map(DOT_ENDS.get, marks[rank])))
         lines.append(f"  {_quoted(link['x'])} -- {_quoted(link['y'])} [{', '.join(attributes)}];")
     return "\n".join([*lines, "}", ""]).encode()
 

@@ -13,10 +13,13 @@ from fdrcore.data.choices import Choices
 from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.data.io.sources import DAMAGE, MANIFEST, Source, is_analysis, read_bytes
 from fdrcore.errors import InputError
+from fdrcore.fdr.result import check_level
 from fdrcore.networks.catalogue import CATALOGUE, EXAMPLES, RANDOM_NAME
 from fdrcore.networks.recipe import Recipe
 from fdrcore.saved import schema
 from fdrcore.saved.records import Field, NewerFileError, Packer, Record, Unpacker
+from fdrcore.search.skeleton import Skeleton
+from fdrcore.studies.calibration import Calibration
 from fdrcore.views.analysis import Analysis
 
 VERSION = 2
@@ -31,7 +34,13 @@ RECORDS = (
         "positions",
         Field("truth", absent=None),
         Field("release", absent="0.1.0"),
+        Field("overlays", absent=frozenset()),
+        Field("hidden", absent=frozenset()),
+        Field("before", absent=None),
+        Field("last_q", absent=0.05),
+        Field("checks", absent={}),
     ),
+    Record("calibration", Calibration, "network", "replicates", "table"),
 )
 # Format 1 tagged each record with the name that its class then had.
 FORMAT_1_TAGS = {
@@ -127,6 +136,8 @@ def _retagged(packed: Any) -> Any:
 def _recipe_of(data: Dataset) -> Recipe:
     """For a result that came from a DataFrame, whose file is unknown."""
     names = list(map(str, data.names))
+    if len(set(names)) < len(names):  # such as 0 and "0"
+        names = list(map(repr, data.names))
     content = data.to_frame().set_axis(names, axis=1).to_parquet()
     choices = Choices(kinds=dict(zip(names, data.kinds, strict=True)), missing=dict.fromkeys(names, ()))
     return Recipe("table", "table.parquet", content, choices=choices, knowledge=data.knowledge)
@@ -134,8 +145,25 @@ def _recipe_of(data: Dataset) -> Recipe:
 
 def _check(analysis: Analysis) -> None:
     """Kernels trust their input, so the parts must fit each other before any sees them."""
-    skeleton = analysis.result.skeleton
-    data, recipe = skeleton.data, analysis.recipe
+    recipe, skeleton = analysis.recipe, analysis.result.skeleton
+    simulations = [outcome.result for outcome in analysis.checks.values() if isinstance(outcome, Analysis)]
+    for result in filter(None, [analysis.result, analysis.before, *simulations]):
+        _check_skeleton(result.skeleton)
+    check_level("q", analysis.last_q)
+    sound = (
+        all(other.skeleton is skeleton for other in analysis.other_estimates)
+        and (analysis.before is None or analysis.before.skeleton.data.names == skeleton.data.names)
+        and len(analysis.links) <= len(skeleton)
+        and isinstance(recipe, Recipe)
+        # Any other name would be taken for a path on the machine that opens the file.
+        and (recipe.content is not None or recipe.name in CATALOGUE | EXAMPLES or RANDOM_NAME.fullmatch(recipe.name))
+    )
+    if not sound:
+        raise ValueError
+
+
+def _check_skeleton(skeleton: Skeleton) -> None:
+    data = skeleton.data
     levels = np.array([len(labels) for labels, kind in zip(data.labels, data.kinds, strict=True) if kind != "numeric"])
     variables = [skeleton.pairs.ravel(), skeleton.given[skeleton.given != -1]]
     variables += [np.array([entry.column, *entry.sources]) for entry in data.derived]
@@ -146,10 +174,6 @@ def _check(analysis: Analysis) -> None:
         and len(data.kinds) == len(data.names)
         and ((data.codes < levels[:, None]) | (data.codes == MISSING)).all()
         and np.isin(np.concatenate(variables), np.arange(len(data.names))).all()
-        and len(analysis.links) <= len(skeleton)
-        and isinstance(recipe, Recipe)
-        # Any other name would be taken for a path on the machine that opens the file.
-        and (recipe.content is not None or recipe.name in CATALOGUE | EXAMPLES or RANDOM_NAME.fullmatch(recipe.name))
     )
     if not sound:
         raise ValueError

@@ -19,6 +19,16 @@ EXCEL_ROWS = 1_048_575
 _FORMULA = re.compile(rf"(?!{PLAIN_NUMBER}\Z|[-+]\Z)(?:\s*[-+=@]|[\t\r])")
 
 
+def flat(table: pd.DataFrame) -> pd.DataFrame:
+    """With each tuple of names as one text, which is all that a cell of a file can hold."""
+    listed = [name for name in table if table[name].dtype == object and name not in ("x", "y")]
+    return table.assign(**{name: table[name].map(_joined) for name in listed})
+
+
+def _joined(value: object) -> object:
+    return "; ".join(map(str, value)) if isinstance(value, tuple) else value
+
+
 def links_csv(table: pd.DataFrame) -> str:
     """Any table as CSV, without its index. Text that starts like a formula gets a leading apostrophe."""
     lines = [",".join(map(_cell, table.columns))]
@@ -48,7 +58,7 @@ def _cell(value: object) -> str:
 
 
 def csv_file(analysis: Analysis) -> bytes:
-    return csv_bytes(analysis.links)
+    return csv_bytes(flat(analysis.links))
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -59,19 +69,21 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 def excel_file(analysis: Analysis) -> bytes:
     from xlsxwriter import Workbook
 
+    from fdrcore.views.text.checks import check_sentences
     from fdrcore.views.text.paragraph import methods_paragraph, references
     from fdrcore.views.text.settings_table import settings_table
 
     file = BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         for title, links in (("Links", analysis.links), ("All candidates", analysis.ranked_links)):
-            rows = links.iloc[:EXCEL_ROWS].astype({"x": str, "y": str}).itertuples(index=False)
+            rows = flat(links.iloc[:EXCEL_ROWS]).astype({"x": str, "y": str}).itertuples(index=False)
             _add_sheet(book, title, list(links.columns), rows, [28, 28] + [12] * (links.shape[1] - 2))
         notes = [
             ("Whole table" if name is None else str(name), text) for name, text in analysis.result.skeleton.data.notes
         ]
         _add_sheet(book, "Data notes", ["Column", "Decision"], notes, [28, 110])
-        about = [("Methods", methods_paragraph(analysis)), *(("Reference", text) for text in references(analysis))]
+        about = [("Methods", methods_paragraph(analysis)), *(("Check", text) for text in check_sentences(analysis))]
+        about += [("Reference", text) for text in references(analysis)]
         _add_sheet(book, "Methods", ["Setting", "Value"], [*settings_table(analysis), *about], [28, 110])
     return file.getvalue()
 
@@ -88,5 +100,5 @@ def _add_sheet(book: Any, title: str, header: list[str], rows: Iterable[Sequence
         for column, value in enumerate(values):
             if isinstance(value, str):
                 sheet.write_string(row, column, value)
-            elif math.isfinite(value):
+            elif not pd.isna(value) and math.isfinite(value):
                 sheet.write(row, column, value)

@@ -14,6 +14,7 @@ from fdrcore.search.explain.explanation import explain, listed
 from fdrcore.search.learning import run_search
 from fdrcore.search.settings import Settings
 from fdrcore.studies.design import report_settings
+from fdrcore.views.analysis import Analysis
 from fdrcore.views.charts.curves import Series
 from fdrcore.views.lessons.stories import Frame, story
 from fdrcore.views.live.graph import LOOKS
@@ -47,7 +48,9 @@ def sprinkler_scene(progress: Progress) -> Scene:
     """The first sample in which p < 0.05 lets in a false link that an FDR of 0.05 keeps out."""
     runs = _runs("sprinkler", SPRINKLER_ROWS, report_settings(), "bh", progress)
     run = next(run for run in runs if run.at(t=0.05).false and not run.at(q=0.05).false and run.at(q=0.05).true > 1)
-    scene = explore_scene(run.result, run, rivals=[estimate_fdr(run.result.skeleton, "by")])
+    scene = explore_scene(
+        Analysis(run.result, truth=run.truth.source, checks={"by": estimate_fdr(run.result.skeleton, "by")})
+    )
     return scene | {"layout": "lesson", "charts": []}
 
 

@@ -45,11 +45,10 @@ def live_styles() -> str:
     return (LIVE / "live.css").read_text(encoding="utf-8")
 
 
-def live_html(scene: dict[str, Any], *, q: float = 0.05, t: float | None = None) -> str:
+def live_html(scene: dict[str, Any], cue: dict[str, Any]) -> str:
     """A working live view, as HTML to put in the body of a page. It needs no server and no network."""
-    threshold = {"mode": "q", "value": q} if t is None else {"mode": "t", "value": t}
     # Inside a script, only "<" can end the element, so JSON without it is safe whatever the names hold.
-    data = json.dumps({"scene": scene, "threshold": threshold}, allow_nan=False).replace("<", "\\u003c")
+    data = json.dumps({"scene": scene, "cue": cue}, allow_nan=False).replace("<", "\\u003c")
     libraries = "".join(f"<script>{path.read_text(encoding='utf-8')}</script>" for path in LIBRARIES.values())
     return (
         f'<style>{live_styles()}</style><div id="live-view"></div>{libraries}'

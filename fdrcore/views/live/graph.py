@@ -62,6 +62,10 @@ class Edge(NamedTuple):
     strength: float = 0.3
     sign: int = 0
 
+    @property
+    def width(self) -> float:
+        return round(0.9 + 3.3 * float(np.nan_to_num(self.strength)), 2)
+
 
 def graph_spec(
     names: Sequence[Hashable],
@@ -76,9 +80,10 @@ def graph_spec(
     network.options = OPTIONS
     for node, (x, y) in enumerate((LINK_LENGTH * positions).round().tolist()):  # vis-network drops fractions
         network.add_node(node, x=x, y=y)
-    for number, (pair, kind, ranks, strength, sign) in enumerate(edges):
-        width = round(0.9 + 3.3 * float(np.nan_to_num(strength)), 2)
-        network.add_edge(*pair, id=number, kind=kind, ranks=ranks, width=width, sign=sign, arrows="")
+    for number, edge in enumerate(edges):
+        network.add_edge(
+            *edge.pair, id=number, kind=edge.kind, ranks=edge.ranks, width=edge.width, sign=edge.sign, arrows=""
+        )
     nodes, links, *_, options = network.get_network_data()
 
     labels = [str(name) for name in names]

@@ -4,6 +4,7 @@ Each connected part gets its outline by stress minimisation and its detail by si
 The parts are then packed together, with the unlinked variables set aside below them.
 """
 
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -50,6 +51,16 @@ def lay_out_result(result: FdrResult, evaluation: Evaluation | None = None, *oth
     ranked, first_rank = np.unique(ranked, axis=0, return_index=True)
     forest = minimum_spanning_tree(coo_array((first_rank + 1.0, ranked.T.astype(np.int32)), shape=(size, size)))
     return lay_out(size, np.vstack([firm, np.column_stack(forest.nonzero())]))
+
+
+def placed(names: Sequence[Hashable], places: Mapping[Hashable, Sequence[float]]) -> Positions:
+    """The positions that `places` gives by name. The other variables go in a grid below."""
+    known = np.array([name in places for name in names])
+    positions = np.zeros((len(names), 2))
+    positions[known] = [places[name] for name in names if name in places]
+    corner = positions[known].min(axis=0)
+    positions[~known] = corner + _shelve(int((~known).sum()), positions[known].max(axis=0) - corner)
+    return positions
 
 
 @lru_cache(maxsize=32)

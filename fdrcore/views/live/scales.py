@@ -13,6 +13,12 @@ NEAR_ONE = (0.99, 0.995, 0.999, 0.9999)  # where a ranking by probability keeps 
 TICK_SPACING = 0.065  # of the slider's length
 
 
+def slider_state(threshold: tuple[str, float], q: float) -> dict[str, Any]:
+    """At a threshold t, a series without that scale stays at `q`."""
+    mode, value = threshold
+    return {"mode": mode, "value": value, "q": q}
+
+
 def q_scale() -> dict[str, Any]:
     help_text = "Keep as many links as you can while the estimated share of false ones (the FDR) stays below q."
     return _scale("FDR level q", help_text, 1.0, Q_DECADES)

@@ -7,82 +7,60 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fdrcore.evaluation.scoring import Evaluation
-from fdrcore.evaluation.truth import Pair, ordered
-from fdrcore.fdr.result import FdrResult
+from fdrcore.views.analysis import Analysis
 from fdrcore.views.charts.curves import Series, fdr_chart, honesty_chart, legend_key, precision_chart, roc_chart
-from fdrcore.views.live.answers import link_answers
-from fdrcore.views.live.graph import LOOKS, Edge, Look, awareness_marks, graph_spec
-from fdrcore.views.live.layout import Positions, lay_out_result
+from fdrcore.views.live.answers import claims_at_t
+from fdrcore.views.live.graph import LOOKS, NOTES, Look, graph_spec
+from fdrcore.views.live.layout import Positions
+from fdrcore.views.live.lines import KINDS, analysis_edges, edges_of, looks_by_keepers
 from fdrcore.views.live.link_table import link_table
 from fdrcore.views.live.scales import q_scale, t_scale
+from fdrcore.views.overlays import end_marks
 from fdrcore.views.style import DASH_PATTERNS, GREY
 from fdrcore.views.text import wording
+from fdrcore.vocabulary import ESTIMATORS
 
 Scene = dict[str, Any]
 
 LOWEST = -1e300  # JSON has no infinity
 
-# The look of a link of each kind, by which searches keep it: neither, this one, the first one, both.
-KINDS = {
-    "link": (None, "added", "dropped", "link"),
-    "true": ("missed", "added", "dropped", "true"),
-    "false": (None, "added false", "dropped", "false"),
-    "assumed": ("assumed",) * 4,
-}
 
-
-def explore_scene(
-    result: FdrResult,
-    evaluation: Evaluation | None = None,
-    positions: Positions | None = None,
-    *,
-    rivals: Sequence[FdrResult] = (),
-    before: FdrResult | None = None,
-    stability: NDArray[np.float64] | None = None,
-    awareness: bool = False,
-    explained: bool = False,
-) -> Scene:
-    """The graph, charts and link table of one result.
-
-    `rivals` are other estimates for the same skeleton. `before` is an earlier search, to show what this one adds.
-    `explained` includes the reason for every link, for a page that cannot ask Python.
-    """
+def explore_scene(analysis: Analysis) -> Scene:
+    """The graph, charts and link table of an analysis. It is the same whatever the threshold."""
+    result, evaluation, before = analysis.result, analysis.evaluation, analysis.before
     skeleton = result.skeleton
-    main = Series(wording.SHORT_ESTIMATORS[result.estimator], result, evaluation)
+    main = Series(ESTIMATORS[result.estimator].short, result, evaluation)
     others = [
-        Series(wording.SHORT_ESTIMATORS[rival.estimator], rival, style=style)
-        for style, rival in enumerate(rivals, start=1)
+        Series(ESTIMATORS[other.estimator].short, other, style=style)
+        for style, other in enumerate(analysis.other_estimates, start=1)
     ]
     searches = [main]
     if before:
         main = main._replace(name=wording.search_name(skeleton.settings))
         searches = [main, Series(wording.search_name(before.skeleton.settings), before, style=-1)]
 
-    edges = _edges(searches)
+    edges = analysis_edges(analysis)
     used = {edge.kind for edge in edges} | ({"true", "false"} if evaluation else {"link"})
-    kinds = {kind: looks if before else looks[::3] for kind, looks in KINDS.items() if kind in used}
+    kinds = {kind: looks for kind, looks in looks_by_keepers(analysis).items() if kind in used}
     looks = {name: look for name, look in LOOKS.items() if any(name in own for own in kinds.values())}
-    positions = lay_out_result(result, evaluation) if positions is None else positions
-    graph = graph_spec(_names(main), positions, edges, looks, ["dot"] if awareness else [])
+    steady = [overlay for overlay in analysis.shown_overlays if not overlay.follows_threshold]
+    notes = [overlay.mark for overlay in steady if overlay.mark in NOTES]
+    graph = graph_spec(analysis.labels, analysis.layout, edges, looks, notes)
 
     series = [*searches, *others]
     t = t_scale(skeleton)
-    scene = {
+    return {
         "layout": "explore",
         "scales": {"q": q_scale(), "t": t},
         "series": [
             _series(one, t["stops"] if one.result.skeleton is skeleton else None, len(series) > 1) for one in series
         ],
-        "graph": graph | {"kinds": kinds, "ends": awareness_marks(skeleton.aware.tolist()) if awareness else {}},
-        "table": link_table(main, others, stability),
+        "graph": graph | {"kinds": kinds, "compared": bool(before), "ends": end_marks(analysis, steady)},
+        "table": link_table(analysis),
         "charts": [fdr_chart(series, realised=bool(evaluation)), *([roc_chart([main])] if evaluation else [])],
     }
-    if explained:
-        scene["answers"] = link_answers(result, evaluation)
-    return scene
 
 
 def errors_scene(evaluation: Evaluation) -> Scene:
@@ -109,7 +87,7 @@ def compare_scene(series: Sequence[Series], positions: Positions | None = None) 
     if positions is not None:
         looks, look_of = _agreement(series)
         by_keepers = [look_of(keepers) for keepers in range(1, 2 ** len(series))]
-        edges = [edge._replace(sign=0) for edge in _edges(series)]
+        edges = [edge._replace(sign=0) for edge in edges_of([one.result for one in series], series[0].evaluation)]
         graph = graph_spec(_names(series[0]), positions, edges, looks, ["cross"] if scored else [])
         kinds = {kind: [KINDS[kind][0] and "missed", *by_keepers] for kind in KINDS}
         scene["graph"] = graph | {"kinds": kinds, "marks": {"false": "cross"}}
@@ -126,7 +104,9 @@ def _agreement(series: Sequence[Series]) -> tuple[dict[str, Look], Callable[[int
         name = f"Only {one.name.partition(':')[0]}"
         looks[str(index)] = Look(name, f"Only {one.name} keeps it.", line["color"], DASH_PATTERNS[line["dash"]], 3.2)
     if series[0].evaluation:
-        looks["missed"] = LOOKS["missed"]._replace(help="In the true graph, but no search keeps it.")
+        looks["missed"] = LOOKS["missed"]._replace(
+            label="Missed by all", help="In the true graph, but no search keeps it."
+        )
 
     def look_of(keepers: int) -> str:
         if keepers.bit_count() == len(series):
@@ -138,25 +118,6 @@ def _agreement(series: Sequence[Series]) -> tuple[dict[str, Look], Callable[[int
 
 def _names(series: Series) -> Sequence[Any]:
     return series.evaluation.truth.names if series.evaluation else series.result.skeleton.data.names
-
-
-def _edges(series: Sequence[Series]) -> list[Edge]:
-    """The first series' links in rank order, then those that only the others have, then the true ones left."""
-    evaluation = series[0].evaluation
-    true_links = evaluation.truth.links if evaluation else frozenset()
-    edges: dict[Pair, Edge] = {}
-    for index, one in enumerate(series):
-        skeleton = one.result.skeleton
-        for rank, (x, y) in enumerate(skeleton.pairs.tolist()):
-            pair = ordered(x, y)
-            kind = "true" if pair in true_links else "false" if evaluation else "link"
-            unranked = (None,) * len(series)
-            strength, sign = float(skeleton.strength[rank]), int(skeleton.sign[rank])
-            edge = edges.get(pair) or Edge(
-                (x, y), "assumed" if skeleton.assumed[rank] else kind, unranked, strength, sign
-            )
-            edges[pair] = edge._replace(ranks=(*edge.ranks[:index], rank, *edge.ranks[index + 1 :]))
-    return [*edges.values(), *(Edge(pair, "true") for pair in sorted(true_links - edges.keys()))]
 
 
 def _series(series: Series, t_stops: list[float] | None, keyed: bool) -> dict[str, Any]:
@@ -174,9 +135,3 @@ def _series(series: Series, t_stops: list[float] | None, keyed: bool) -> dict[st
         spec["log_t"] = np.maximum(result.skeleton.log_scale, LOWEST).tolist()
         spec["claims_at_t"] = claims_at_t(result, t_stops)
     return spec
-
-
-def claims_at_t(result: FdrResult, thresholds: list[float]) -> list[tuple[str, str]]:
-    """An estimate can rise with t between one link and the next, so these cannot be looked up by the count."""
-    counts, estimates = result.counts_at_t(thresholds).tolist(), result.estimate_at(np.array(thresholds)).tolist()
-    return [wording.claim(result, kept, fdr) for kept, fdr in zip(counts, estimates, strict=True)]

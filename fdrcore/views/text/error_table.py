@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from fdrcore.evaluation.error_types import ERROR_TYPES, FALSE_POSITIVE_TYPES, ErrorTypes
+from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.views.text.wording import probability
 
 
@@ -22,4 +23,12 @@ def error_table(types: ErrorTypes, level: dict[str, Any]) -> pd.DataFrame:
     ]
     return pd.DataFrame(
         rows, columns=["Error", "Variable", "Linked to", "Cause", "Test to blame: given", "Its p-value"]
+    )
+
+
+def excused_table(usual: Evaluation, relaxed: Evaluation, kept: int) -> pd.DataFrame:
+    """The kept links that are false by the usual definition alone."""
+    excused = usual.result.links[:kept][(usual.is_false & ~relaxed.is_false)[:kept]]
+    return pd.DataFrame(
+        {"Variable": excused.x.map(str), "Linked to": excused.y.map(str), "q-value": excused.q_value.map(probability)}
     )

@@ -1,25 +1,15 @@
 """Numbers and results in plain words."""
 
 import math
+from collections.abc import Hashable
 
+from fdrcore.data.notes import plural
 from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.fdr.result import FdrResult
 from fdrcore.networks.network import Network
 from fdrcore.search.explain.explanation import p_text
 from fdrcore.search.settings import Settings
 from fdrcore.vocabulary import METHODS, TESTS
-
-SHORT_ESTIMATORS = {
-    "bh": "BH",
-    "by": "BY",
-    "bootstrap": "Bootstrap",
-    "permutation": "Permutation",
-    "posterior": "Posterior",
-}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def percent(share: float) -> str:
@@ -45,25 +35,28 @@ def search_name(settings: Settings) -> str:
     return method if settings.test == "auto" else f"{method}, {TESTS[settings.test].label}"
 
 
-def headline(kept: int, assumed: int, fdr: float) -> str:
+def headline(kept: int, assumed: int, fdr: float, target: Hashable | None = None) -> str:
     """What a threshold keeps. Assumed links were not tested, so none of them is expected to be false."""
-    links = counted(kept, "link") + (f" ({assumed:,} assumed)" if assumed else "")
+    links = plural(kept, "link") if kept else "No links"
+    links += ("" if target is None else f" of {target}") + (f" ({assumed:,} assumed)" if assumed else "")
     if kept == assumed:
-        return links if kept else "No links"
+        return links
     false = fdr * (kept - assumed)
     return f"{links}, {'fewer than 1' if false < 0.95 else f'about {false:,.0f}'} expected to be false"
 
 
 def claim(result: FdrResult, kept: int, fdr: float) -> tuple[str, str]:
     """The headline, and the rate behind it."""
-    assumed = int(result.skeleton.assumed.sum())
-    return headline(kept, assumed, fdr), f"Estimated FDR {percent(fdr)}." if kept > assumed else ""
+    assumed = int(result.skeleton.exempt.sum())
+    return headline(
+        kept, assumed, fdr, result.skeleton.settings.target
+    ), f"Estimated FDR {percent(fdr)}." if kept > assumed else ""
 
 
 def positive_fdr(result: FdrResult, level: dict[str, float]) -> str:
     """The estimated pFDR at t, or at the last link that q keeps."""
     kept = result.count(**level)
-    if kept == result.skeleton.assumed.sum():
+    if kept == result.skeleton.exempt.sum():
         return ""
     t = level.get("t", math.exp(result.skeleton.log_scale[kept - 1]))
     return f"Estimated pFDR {percent(result.positive_estimate_at(t))}."

@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from fdrcore.limits import MAX_GRAPH_BYTES
-from pages.parts.state.loading import file_field, request, use
+from pages.parts.state.loading import file_field, request
 from pages.parts.state.session import current_recipe
+from pages.parts.state.tables import use
 
 
 def revise(**changes: Any) -> None:

@@ -79,7 +79,7 @@ def _toolbar(recipe: Recipe, groups: dict[str, list[Hashable]]) -> list[Hashable
                 st.button(kind.capitalize(), on_click=_set_type, args=(names, kind), type="tertiary")
         data_narrowing.menu(recipe)
         if recipe.choices != Choices():
-            st.button("Undo my changes", on_click=revise, kwargs={"choices": Choices()}, type="tertiary")
+            st.button("Reset every column", on_click=revise, kwargs={"choices": Choices()}, type="tertiary")
     return names
 
 

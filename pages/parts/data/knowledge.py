@@ -13,7 +13,9 @@ from fdrcore.errors import InputError
 from fdrcore.networks.recipe import Recipe
 from pages.parts import fields
 from pages.parts.data.changes import graph_file, revise
-from pages.parts.state.loading import request, use
+from pages.parts.data.mismatches import knowledge_mismatches
+from pages.parts.state.loading import request
+from pages.parts.state.tables import use
 from pages.parts.text import caption, notice
 
 LISTED_RULES = 30
@@ -27,9 +29,8 @@ RULES = {  # the field of Knowledge, and whether the rule holds both ways
 
 def show(recipe: Recipe) -> None:
     knowledge = recipe.data.knowledge
-    for column, text in recipe.data.notes:
-        if column is None and text.startswith("The knowledge"):
-            notice(text, "warning")
+    for sentence in knowledge_mismatches(recipe):
+        notice(sentence, "warning")
     names = list(recipe.choices.only or recipe.table.columns)
     left, right = st.columns(2, gap="large")
     with left:

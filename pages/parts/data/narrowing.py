@@ -8,7 +8,8 @@ import streamlit as st
 from fdrcore.data.narrowing import listed_columns, most_variable
 from fdrcore.limits import WIDE_TABLE
 from fdrcore.networks.recipe import Recipe
-from pages.parts.state.loading import request, use
+from pages.parts.state.loading import request
+from pages.parts.state.tables import use
 from pages.parts.text import notice
 
 USUAL_COUNT = 200

@@ -1,7 +1,6 @@
 """The table as it was read, the options that change that, and pasted text."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,16 +9,16 @@ import streamlit as st
 
 from fdrcore.data.io.reading import first_lines
 from fdrcore.data.io.workbooks import sheet_names
-from fdrcore.errors import InputError
 from fdrcore.networks.recipe import Recipe
 from fdrcore.views.export.spreadsheets import csv_bytes
 from pages.parts import fields
-from pages.parts.state.loading import request, use, use_upload
-from pages.parts.state.session import session
+from pages.parts.state.loading import request
+from pages.parts.state.tables import reread, use_upload
 from pages.parts.text import caption
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 200
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", ":": "Colon"}
+LAYOUTS = {None: "Automatic", False: "Columns", True: "Rows"}
 DECIMALS = {".": "Point: 1.5", ",": "Comma: 1,5"}
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -58,15 +57,13 @@ def _as_text(value: object) -> str:
 
 
 def show_rejected(recipe: Recipe) -> None:
-    def give_up() -> None:
-        session().rejected = None
-        session().memory.pop("problem", None)
-
-    _options(recipe)
-    if lines := first_lines(recipe.content or b"", recipe.reading.encoding):
-        caption("The file starts like this:")
-        st.code(lines, language=None, line_numbers=True)
-    st.button("Go back to the last table", on_click=give_up)
+    """The reason is in the message above it, and dismissing that closes this too."""
+    with st.container(border=True):
+        caption(f"Other reading options may suit {recipe.name}.")
+        _options(recipe, "rejected")
+        if lines := first_lines(recipe.content or b"", recipe.reading.encoding):
+            caption("The file starts like this:")
+            st.code(lines, language=None, line_numbers=True)
 
 
 def paste() -> None:
@@ -79,9 +76,10 @@ def paste() -> None:
         st.form_submit_button("Use this table", on_click=take, type="primary")
 
 
-def _options(recipe: Recipe) -> None:
+def _options(recipe: Recipe, name: str = "reading") -> None:
     def bound(option: str) -> tuple[str, Any, fields.Apply]:
-        return option, getattr(recipe.reading, option), lambda value: request(partial(_read, recipe, **{option: value}))
+        key, value = f"{name}-{option}", getattr(recipe.reading, option)
+        return key, value, lambda value: request(partial(reread, recipe, **{option: value}))
 
     def choice(label: str, option: str, labels: Mapping[str, str]) -> None:
         key, value, apply = bound(option)
@@ -95,26 +93,9 @@ def _options(recipe: Recipe) -> None:
             choice("Separator", "separator", SEPARATORS)
             choice("Encoding", "encoding", ENCODINGS)
         choice("Decimal mark", "decimal", DECIMALS)
+        fields.choice("Variables are in", LAYOUTS, *bound("variables_in_rows"), placeholder="Automatic")
         for label, option in (("Rows above the header", "skip_rows"), ("Header rows", "header_rows")):
             st.number_input(label, 0, None, None, placeholder="Automatic", **fields.bound(*bound(option)))
     with st.container(horizontal=True, gap="medium"):
-        st.toggle(
-            "Variables are in rows", recipe.reading.variables_in_rows, **fields.bound(*bound("variables_in_rows"))
-        )
         help_text = "“NA” and “?” are then labels and not gaps, and “yes” differs from “Yes”."
-        st.toggle(
-            "Take labels exactly as written",
-            recipe.reading.exact_labels,
-            help=help_text,
-            **fields.bound(*bound("exact_labels")),
-        )
-
-
-def _read(recipe: Recipe, **options: Any) -> None:
-    """Options that fail are kept on show, because it can take two changes to get a file right."""
-    revised = recipe.revised(reading=replace(recipe.reading, **options))
-    try:
-        use(revised.fitted_to_table())
-    except InputError:
-        session().rejected = revised
-        raise
+        fields.toggle("Take labels exactly as written", *bound("exact_labels"), help=help_text)

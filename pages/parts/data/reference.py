@@ -11,7 +11,9 @@ from fdrcore.errors import InputError
 from fdrcore.networks.catalogue import load_truth
 from fdrcore.networks.recipe import Recipe
 from pages.parts.data.changes import graph_file, revise
-from pages.parts.state.loading import request, use
+from pages.parts.data.mismatches import reference_mismatches
+from pages.parts.state.loading import request
+from pages.parts.state.tables import use
 from pages.parts.text import caption, notice
 
 
@@ -50,8 +52,8 @@ def _describe(recipe: Recipe) -> None:
     found = Names(recipe.data.names).matches(truth.names)
     source = "Your graph" if recipe.reference else "The graph that comes with these data"
     notice(f"{source} has {plural(len(truth.links), 'link')} among {plural(len(truth.names), 'variable')}.")
-    if absent := [name for name in truth.names if name not in found]:
-        notice(f"Not among the table's variables: {quoted(absent, 10)}. Their links count as missed.", "warning")
+    for sentence in reference_mismatches(recipe):
+        notice(sentence, "warning")
     named = set(found.values())
     if unnamed := [name for name in recipe.data.names if name not in named]:
         notice(f"Not in the graph: {quoted(unnamed, 10)}. Their links count as false.", "warning")

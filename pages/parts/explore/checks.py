@@ -1,102 +1,72 @@
-"""Slower checks of a result, each behind a button."""
+"""Slower checks of a result. Once asked for, a check is part of the work, and so of its exports and saved file."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 import streamlit as st
 
+from fdrcore.fdr.estimation import estimators_for
 from fdrcore.fdr.result import FdrResult
 from fdrcore.fdr.stability import stability
-from fdrcore.networks.recipe import Recipe
 from fdrcore.runtime.progress import Progress
-from fdrcore.studies.calibration import CAVEAT, Calibration, check_calibration
+from fdrcore.studies.calibration import CAVEAT, check_calibration
+from fdrcore.studies.rehearsal import rehearse
+from fdrcore.views.analysis import Analysis
 from fdrcore.views.charts.calibration_charts import claim_figure, power_figure, verdict
+from fdrcore.views.text.checks import stability_sentence
 from fdrcore.vocabulary import ESTIMATORS
 from pages.parts import plots
-from pages.parts.state.jobs import Key
-from pages.parts.state.pipeline import estimate_key, estimation
-from pages.parts.state.session import Search, session
+from pages.parts.state.allowance import allowance
+from pages.parts.state.pipeline import estimation
+from pages.parts.state.session import change, session, work
+from pages.parts.state.work import Search
 from pages.parts.text import caption
-from pages.parts.waiting import outcome
+from pages.parts.waiting import compute
 
 
 class Check(NamedTuple):
+    name: str  # of its outcome in `Analysis.checks`, which must be a value that the saved schema can hold
     label: str
     help: str
-    key: Key
-    work: Callable[[Progress], Any]
+    run: Callable[[FdrResult, Progress], Any]
+    panel: Callable[[Analysis], None] | None = None  # shows the outcome above the graph
+    note: Callable[[Analysis], str] | None = None  # or says it beside the headline, at each threshold
 
     @property
-    def is_shown(self) -> bool:
-        """A result that happens to be at hand is not shown until it is asked for."""
-        return session().jobs.find(self.key) in session().checks
+    def is_asked(self) -> bool:
+        return work().check_key(self.name) in work().checks
 
     def button(self, **options: Any) -> None:
-        label, act = (f"Hide: {self.label}", self.hide) if self.is_shown else (self.label, self._show)
-        st.button(label, f"start-{self.key[0]}", on_click=act, **options)
+        label, act = (f"Hide: {self.label}", self.hide) if self.is_asked else (self.label, self.ask)
+        st.button(label, f"{act.__name__}-{self.name}", on_click=act, **options)
 
-    def outcome(self) -> Any:
-        job = session().jobs.find(self.key)
-        if job and job.cancelled:
-            self.hide()
-        return outcome(self.key, self.label) if self.is_shown else None
-
-    def hide(self) -> None:
-        state = session()
-        if job := state.jobs.find(self.key):
-            state.checks.discard(job)
-            if job.result is None:
-                state.jobs.drop(self.key)
+    def ask(self) -> None:
+        change(checks={work().check_key(self.name): None, **work().checks})
         close_menu()
 
-    def _show(self) -> None:
-        self.hide()
-        session().checks.add(session().jobs.start(self.key, self.work))
+    def hide(self) -> None:
+        change(checks={key: outcome for key, outcome in work().checks.items() if key != work().check_key(self.name)})
+        close_menu()
+
+    def outcome(self, result: FdrResult) -> Any:
+        """None unless it was asked for and has finished. Until then the page shows its progress."""
+        key = work().check_key(self.name)
+        if key in work().checks and work().checks[key] is None:
+            outcome = compute(key, self.label, partial(self.run, result), slow=True, on_cancel=self.hide)
+            if outcome is not None and key in work().checks:
+                session().amend(checks={**work().checks, key: outcome})
+        return work().checks.get(key)
 
 
-def menu_key() -> str:
-    return f"checks-{session().memory.get('menu')}"
-
-
-def close_menu() -> None:
-    """A menu with a new key starts closed, and so does not cover the progress bar."""
-    session().memory["menu"] = uuid4().hex
-
-
-def estimate_check(recipe: Recipe, search: Search, result: FdrResult, estimator: str) -> Check:
-    other, term = search.changed(estimator=estimator), ESTIMATORS[estimator]
-    help_text = f"{term.help} Joins the FDR chart."
-    return Check(term.label, help_text, estimate_key(recipe, other), estimation(result.skeleton, other))
-
-
-def stability_check(recipe: Recipe, result: FdrResult) -> Check:
-    skeleton = result.skeleton
-    return Check(
-        "Stability",
-        "How often each link comes back in random parts of the rows. Joins the link table.",
-        ("stability", recipe.key, skeleton),
-        lambda progress: stability(skeleton, seed=skeleton.settings.seed, progress=progress),
-    )
-
-
-def calibration_check(recipe: Recipe, result: FdrResult) -> Check:
-    return Check(
-        "Check this on data like mine",
-        "Fits a network to the table, and counts this method's mistakes in samples from it.",
-        ("calibration", recipe.key, result),
-        lambda progress: check_calibration(result, seed=result.skeleton.settings.seed, progress=progress),
-    )
-
-
-def show_calibration(check: Check) -> None:
-    calibration: Calibration | None = check.outcome()
-    if calibration is None:
-        return
+def _show_calibration(analysis: Analysis) -> None:
+    calibration = analysis.checks[CALIBRATION.name]
     with st.container(border=True, key="calibration"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**On data like yours.** {verdict(calibration)}", width="stretch")
-            st.button("Close", on_click=check.hide)
+            st.button("Close", on_click=CALIBRATION.hide)
         left, right = st.columns(2)
         with left:
             plots.show(claim_figure(calibration), "claimed", height=270)
@@ -106,3 +76,84 @@ def show_calibration(check: Check) -> None:
             f"Means of {calibration.replicates} samples of each size from a fitted network; bars are two standard "
             f"errors. {CAVEAT}"
         )
+
+
+def _resampling(result: FdrResult, progress: Progress) -> dict[str, Any]:
+    return {"seed": result.skeleton.settings.seed, "threads": allowance().threads, "progress": progress}
+
+
+def _simulate(result: FdrResult, progress: Progress) -> Analysis:
+    evaluation = rehearse(result, progress)
+    return Analysis(evaluation.result, truth=evaluation.truth.source)
+
+
+CALIBRATION = Check(
+    "calibration",
+    "Check this on data like mine",
+    "Fits a network to the table, and counts this method's mistakes in samples from it.",
+    lambda result, progress: check_calibration(result, **_resampling(result, progress)),
+    panel=_show_calibration,
+)
+STABILITY = Check(
+    "stability",
+    "Stability",
+    "How often each link comes back in random parts of the rows. Joins the link table.",
+    lambda result, progress: stability(result.skeleton, **_resampling(result, progress)),
+    note=lambda analysis: f"Stability: {stability_sentence(analysis)}",
+)
+SIMULATION = Check(
+    "simulation",
+    "Show the errors in a simulation",
+    "Fits a network to the table, draws one sample of the same size, and shows what goes wrong there.",
+    _simulate,
+)
+MENU = [CALIBRATION, STABILITY]  # on Explore, before the other estimators
+
+
+def offered(search: Search) -> list[Check]:
+    others = [name for name in estimators_for(search.settings.method) if name != search.estimator]
+    return [*MENU, *(_estimate(search.changed(estimator=name)) for name in others)]
+
+
+def _estimate(search: Search) -> Check:
+    term = ESTIMATORS[search.estimator]
+    return Check(
+        search.estimator,
+        term.label,
+        f"{term.help} Joins the FDR chart.",
+        lambda result, progress: estimation(result.skeleton, search)(progress),
+    )
+
+
+def with_checks(analysis: Analysis, checks: list[Check]) -> Analysis:
+    """With the outcome of each of these that has finished."""
+    result = analysis.result
+    if result.skeleton.settings != work().search.settings:  # an earlier search, on show until the new one is done
+        return analysis
+    outcomes = {check.name: outcome for check in checks if (outcome := check.outcome(result)) is not None}
+    for name, outcome in outcomes.items():
+        if isinstance(outcome, FdrResult):  # its search may have been done again since, with the same links
+            outcomes[name] = (
+                outcome if outcome.skeleton is result.skeleton else replace(outcome, skeleton=result.skeleton)
+            )
+    return analysis.viewed(checks=outcomes)
+
+
+def show_panels(analysis: Analysis, checks: list[Check]) -> None:
+    for check in checks:
+        if check.panel and check.name in analysis.checks:
+            check.panel(analysis)
+
+
+def menu(checks: list[Check]) -> None:
+    key = f"checks-{session().memory.get('menu')}"
+    with st.popover("Check", key=key), st.container(width=430, gap="xsmall"):
+        for check in checks:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                check.button(width=165, wrap=True)
+                caption(check.help)
+
+
+def close_menu() -> None:
+    """A menu with a new key starts closed, and so does not cover the progress bar."""
+    session().memory["menu"] = uuid4().hex

@@ -1,14 +1,18 @@
 """The tables that ship with the dashboard, by the names that its chooser and its links use."""
 
+from math import inf
+
 from fdrcore.errors import InputError
 from fdrcore.limits import WIDE_TABLE
 from fdrcore.networks.catalogue import CATALOGUE, EXAMPLES, RANDOM_NAME, Entry
 from fdrcore.networks.random import RANDOM_KINDS
 from fdrcore.networks.recipe import Recipe
+from pages.parts.state.allowance import allowance
 
 REAL = "real-"
 DEFAULT_NETWORK, DEFAULT_ROWS = "alarm", 1000
 MAX_SAMPLE = 1_000_000
+MAX_SEED = 10**9
 MAX_ARCS = 10 * WIDE_TABLE
 
 CHOICES = {
@@ -25,11 +29,20 @@ def benchmark(name: str = DEFAULT_NETWORK, rows: int = DEFAULT_ROWS, seed: int =
     size = RANDOM_NAME.fullmatch(name)
     if not (name in CHOICES or (size and int(size[2]) <= WIDE_TABLE and int(size[3]) <= MAX_ARCS)):
         raise InputError(f"There is no benchmark called {name!r}. Choose one in the sidebar.")
-    if not (0 < rows <= MAX_SAMPLE and seed >= 0):
-        raise InputError(f"A sample has at most {MAX_SAMPLE:,} rows, and its number is not negative.")
     if name.startswith(REAL):
         return Recipe("example", name.removeprefix(REAL), rows=rows, seed=seed)
-    return Recipe("network", name, rows=rows, seed=seed)
+    check_sample(recipe := Recipe("network", name, rows=rows, seed=seed))
+    return recipe
+
+
+def check_sample(recipe: Recipe) -> None:
+    if recipe.kind != "network":
+        return
+    if not 0 < recipe.rows <= MAX_SAMPLE:
+        raise InputError(f"A sample has at most {MAX_SAMPLE:,} rows.")
+    cells = allowance().sample_cells
+    if cells < inf and recipe.network and recipe.rows > (most := int(cells // len(recipe.network.names))):
+        raise InputError(f"This server draws at most {most:,} rows from that network.")
 
 
 def name_of(recipe: Recipe) -> str:

@@ -4,9 +4,12 @@ import threading
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from fdrcore.runtime.progress import Progress
+from pages.parts.state.allowance import allowance
 
 Result = TypeVar("Result")
 
@@ -27,6 +30,8 @@ class Job(Generic[Result]):
         self.result: Result | None = None
         self.error: Exception | None = None
         self.finished = threading.Event()
+        self.started = monotonic()
+        self.overdue = False  # it was stopped for taking longer than a tab is allowed
         with _everyones_lock:
             _everyones_jobs.add(self)
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
@@ -49,6 +54,7 @@ class Jobs:
 
     def __init__(self) -> None:
         self._jobs: OrderedDict[Key, Job[Any]] = OrderedDict()
+        self._turns = threading.Semaphore(allowance().slow_jobs)
         weakref.finalize(self, _cancel, self._jobs.values())  # nobody waits for a closed tab's work
 
     def find(self, key: Key) -> Job[Any] | None:
@@ -56,8 +62,8 @@ class Jobs:
             self._jobs.move_to_end(key)
         return self._jobs.get(key)
 
-    def start(self, key: Key, work: Callable[[Progress], Result]) -> Job[Result]:
-        """The job with this key. A new one replaces any unfinished job of the same kind."""
+    def start(self, key: Key, work: Callable[[Progress], Result], slow: bool = False) -> Job[Result]:
+        """The job with this key. A new one replaces any unfinished job of the same kind. A slow one waits its turn."""
         if job := self.find(key):
             return job
         for other in self._like(key):
@@ -65,8 +71,17 @@ class Jobs:
                 self.drop(other)
         for other in self._like(key)[: 1 - KEPT_JOBS]:
             self.drop(other)
-        self._jobs[key] = Job(work)
-        return self._jobs[key]
+        self._jobs[key] = job = Job(partial(self._in_turn, self._turns, work) if slow else work)
+        return job
+
+    @staticmethod
+    def _in_turn(turns: threading.Semaphore, work: Callable[[Progress], Result], progress: Progress) -> Result:
+        while not turns.acquire(timeout=0.2):
+            progress.begin("Waiting for this tab's other job", 1)
+        try:
+            return work(progress)
+        finally:
+            turns.release()
 
     def _like(self, key: Key) -> list[Key]:
         """The keys of the same kind, from the least recently used."""
@@ -76,9 +91,17 @@ class Jobs:
         if job := self._jobs.pop(key, None):
             job.progress.cancel()
 
-    def keep(self, key: Key, result: object) -> None:
-        self.drop(key)
-        self.start(key, lambda _: result).finished.wait()
+    def stop(self, keys: Iterable[Key] | None = None) -> None:
+        """Drop those of these jobs, or of all, that have no result. Whoever asks for one again starts it afresh."""
+        for key in list(self._jobs if keys is None else keys):
+            if (job := self._jobs.get(key)) and job.result is None:
+                self.drop(key)
+
+    def stop_overdue(self, now: float) -> None:
+        for job in list(self._jobs.values()):
+            if not job.finished.is_set() and now - job.started > allowance().job_seconds:
+                job.overdue = True
+                job.progress.cancel()
 
     def forget(self, part: Hashable) -> None:
         """Drop every job that depends on `part`."""

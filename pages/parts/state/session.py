@@ -1,75 +1,81 @@
-"""What one browser tab is working on."""
+"""One browser tab: its work, how that came about, and the jobs behind it. It outlives a reload."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from threading import Lock
-from typing import Any, NamedTuple
-from weakref import WeakSet
+from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
-from fdrcore.fdr.estimation import RESAMPLES, estimators_for
 from fdrcore.networks.recipe import Recipe
-from fdrcore.search.settings import Settings
-from fdrcore.views.live.layout import Positions
-from fdrcore.vocabulary import DEFAULT_ESTIMATORS
-from pages.parts.state.jobs import Job, Jobs
-
-BENCHMARK, OWN = "Benchmark", "Your data"
-DEFAULT_THRESHOLD = "q", 0.05
+from pages.parts.state.benchmarks import DEFAULT_NETWORK, benchmark
+from pages.parts.state.history import History
+from pages.parts.state.jobs import Jobs
+from pages.parts.state.work import Work
 
 
-@dataclass(frozen=True)
-class Search:
-    """Everything but the data that decides a result."""
-
-    settings: Settings = field(default_factory=Settings)
-    estimator: str = DEFAULT_ESTIMATORS[Settings.method]
-    resamples: int = RESAMPLES
-
-    def changed(self, **changes: Any) -> "Search":
-        """Takes the fields of Settings too. A new method brings its own default estimator."""
-        own = {name: changes.pop(name) for name in ("estimator", "resamples") if name in changes}
-        settings = replace(self.settings, **changes)
-        estimator = own.pop("estimator", self.estimator if settings.method == self.settings.method else None)
-        suitable = estimators_for(settings.method)
-        return replace(self, settings=settings, estimator=estimator if estimator in suitable else suitable[0], **own)
+class Message(NamedTuple):
+    text: str
+    kind: Literal["info", "warning", "error"] = "error"
+    rejected: Recipe | None = None  # a table that other reading options may rescue
 
 
-class Arrangement(NamedTuple):
-    """A layout that the user has made their own, by dragging variables or by saving it."""
-
-    names: tuple[Hashable, ...]
-    positions: Positions
-    moved: dict[str, list[float]]
-
-    @property
-    def final(self) -> Positions:
-        positions = self.positions.copy()
-        for variable, place in self.moved.items():
-            positions[int(variable)] = place
-        return positions
+def _put_away(old: Work, new: Work) -> Work:
+    return old if old.recipe.key == new.recipe.key else old.lightened()
 
 
-@dataclass
+@dataclass(eq=False)
 class Session:
+    history: History[Work] = field(default_factory=lambda: History(Work(DEFAULT_NETWORK, benchmark()), _put_away))
+    shelf: dict[str, Work] = field(default_factory=dict)  # the latest work on each other table, the newest last
     jobs: Jobs = field(default_factory=Jobs)
-    checks: WeakSet[Job[Any]] = field(default_factory=WeakSet)  # the jobs of the checks on show
     loading: Lock = field(default_factory=Lock)
-    origin: str = BENCHMARK
-    recipes: dict[str, Recipe] = field(default_factory=dict)  # the latest from each origin
-    rejected: Recipe | None = None  # the last upload, if it could not be read
-    search: Search = field(default_factory=Search)
-    earlier: Search | None = None  # the search that "Find more links" adds to
-    contenders: tuple[Search, ...] = (Search(), Search().changed(method="consensus"))
-    threshold: tuple[str, float] = DEFAULT_THRESHOLD
-    arrangement: Arrangement | None = None
+    message: Message | None = None
+    awaits_upload: bool = False  # "Your data" is chosen, but there are none yet
     memory: dict[Hashable, Any] = field(default_factory=dict)  # small things that single widgets remember
 
     @property
-    def level(self) -> dict[str, Any]:
-        """The threshold as a keyword of `select`, `count` and the like."""
-        return dict([self.threshold])
+    def work(self) -> Work:
+        return self.history.now
+
+    @property
+    def tables(self) -> dict[str, Work]:
+        return self.shelf | {self.work.table: self.work}
+
+    @property
+    def has_work(self) -> bool:
+        """Whether the tab holds anything that its address would not bring back."""
+        made = any(one.is_own or one.is_edited or one.pinned or one.checks for one in self.tables.values())
+        return made or bool("study" in self.memory and self.memory["study"].history.past)
+
+    def commit(self, new: Work) -> None:
+        """One step that Undo takes back. After an InputError the last work is still in place."""
+        _ = new.recipe.data, new.recipe.truth
+        self._moving(lambda: self.history.add(new))
+
+    def amend(self, **changes: Any) -> None:
+        """A change that was not the user's, such as a check that finishes, is no step of its own."""
+        self.history.now = self.work.changed(**changes)
+
+    def undo(self) -> None:
+        self._moving(self.history.undo)
+
+    def redo(self) -> None:
+        self._moving(self.history.redo)
+
+    def _moving(self, move: Callable[[], None]) -> None:
+        old = self.work
+        move()
+        new = self.work
+        if new.table != old.table:
+            self.shelf.pop(new.table, None)
+            self.shelf[old.table] = old.lightened()
+            self.awaits_upload = False
+        if (new.recipe, new.search) != (old.recipe, old.search):
+            self.message = None
+        self.jobs.stop(old.wanted_jobs - new.wanted_jobs)
+        if old.is_heavy and old.recipe.key != new.recipe.key:
+            self.jobs.forget(old.recipe.key)
 
 
 def session() -> Session:
@@ -78,17 +84,14 @@ def session() -> Session:
     return st.session_state.session
 
 
+def work() -> Work:
+    return session().work
+
+
 def current_recipe() -> Recipe:
-    recipes = session().recipes
-    return recipes.get(session().origin) or recipes[BENCHMARK]
+    return work().recipe
 
 
-def set_recipe(recipe: Recipe) -> None:
-    """Work on this table from now on. After an InputError the last one is still in place."""
-    _ = recipe.data, recipe.truth
-    state = session()
-    state.origin = BENCHMARK if recipe.content is None else OWN
-    old = state.recipes.get(state.origin)
-    if old and old.key != recipe.key:
-        state.jobs.forget(old.key)
-    state.recipes[state.origin], state.rejected = recipe, None
+def change(**changes: Any) -> None:
+    """How a widget changes the work. It takes the fields of Work."""
+    session().commit(work().changed(**changes))

@@ -22,12 +22,13 @@ def warm_up() -> None:
 def _draw_first_graph() -> None:
     """The result is thrown away. What stays is the imports, the compiled code and the layout."""
     load_frame()
-    from fdrcore.evaluation.scoring import evaluate
     from fdrcore.fdr.estimation import estimate_fdr
     from fdrcore.search.learning import learn
+    from fdrcore.views.analysis import Analysis
     from fdrcore.views.live.scenes import explore_scene
     from pages.parts.state.benchmarks import benchmark
+    from pages.parts.state.work import QUICK_METHOD
 
     recipe = benchmark()
-    result = estimate_fdr(learn(recipe.data))
-    explore_scene(result, evaluate(result, recipe.truth))
+    result = estimate_fdr(learn(recipe.data, method=QUICK_METHOD))
+    explore_scene(Analysis(result, truth=recipe.truth))

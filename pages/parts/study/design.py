@@ -1,6 +1,7 @@
 """The Study page's sidebar: a preset, and the design that it fills in."""
 
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -13,6 +14,11 @@ from fdrcore.search.settings import Settings
 from fdrcore.studies.design import REPORT_NETWORKS, REPORT_RESAMPLES, REPORT_SIZES, Study, report_settings
 from fdrcore.views.charts.study_charts import CHARTS, ERROR_CHARTS, network_title
 from fdrcore.vocabulary import ESTIMATORS, METHODS, RELIABILITY_RULES, TESTS
+from pages.parts import fields
+from pages.parts.state.allowance import allowance
+from pages.parts.state.benchmarks import MAX_SEED
+from pages.parts.state.loading import file_field
+from pages.parts.text import caption
 
 RANDOM_NETWORKS = ("gaussian-50-100", "categorical-50-75", "mixed-30-45")
 SIZES = ("100", "300", "1000", "3000", "10000")
@@ -59,82 +65,108 @@ PRESETS = {
 }
 
 
-def kept(name: str) -> dict[str, Any]:
-    """The keywords of a widget on this page, which keeps its value while other pages are open."""
-    return {"key": f"study-{name}", "persist_state": "session"}
+@dataclass(frozen=True, eq=False)
+class Design:
+    """What the sidebar holds."""
+
+    preset: str = next(iter(PRESETS))
+    options: Mapping[str, Any] = field(default_factory=DEFAULTS.copy)
+    own_networks: Mapping[str, Network] = field(default_factory=dict)  # by the names of their files
+    chart: str = "control"
+
+    def study(self) -> Study:
+        options = dict(self.options)
+        networks, sizes, methods = (options.pop(name) for name in ("networks", "sizes", "methods"))
+        for chosen, noun in (
+            (networks or self.own_networks, "network"),
+            (sizes, "number of rows"),
+            (methods, "method"),
+        ):
+            if not chosen:
+                raise InputError(f"Choose at least one {noun}.")
+        search = {name: options.pop(name) for name in _search_widgets(Settings())}
+        base = report_settings() if search == _search_widgets(report_settings()) else Settings(**search)
+        study = Study(
+            networks={name: load_network(name) for name in networks} | dict(self.own_networks)
+            if self.own_networks
+            else tuple(networks),
+            sizes=sorted(map(_row_count, sizes)),
+            methods={method: replace(base, method=method) for method in methods},
+            **options | {"estimators": options["estimators"] or (None,), "missing": options["missing"] / 100},
+        )
+        if max(study.sizes) * max(len(one.names) for one in study.sources.values()) > allowance().sample_cells:
+            raise InputError(
+                f"This server draws samples of at most {allowance().sample_cells:,} cells. Use fewer rows."
+            )
+        return study
 
 
-def choose_design() -> Study:
-    """Draws every widget, and only then raises an InputError if they make no study."""
-    if "study-networks" not in st.session_state:
-        _apply_preset()
-    presets_help = "The figures and tables are those of Armen and Tsamardinos (2014), with their settings."
-    st.selectbox("Start from", list(PRESETS), on_change=_apply_preset, help=presets_help, **kept("preset"))
-    networks = st.multiselect(
-        "Networks",
-        [*CATALOGUE, *RANDOM_NETWORKS],
-        format_func=network_title,
-        help="Each has a known graph. A random network's name gives its kind, variables and links.",
-        **kept("networks"),
-    )
-    sizes = st.multiselect("Rows in a sample", SIZES, accept_new_options=True, help="Or type any.", **kept("sizes"))
-    replicates = st.number_input(
-        "Samples of each", 1, MOST_REPLICATES, help="The report used 100.", **kept("replicates")
-    )
-    methods = st.multiselect("Methods", list(METHODS), format_func=lambda name: METHODS[name].label, **kept("methods"))
-    estimators = st.multiselect(
-        "Estimators",
-        list(ESTIMATORS),
-        format_func=lambda name: ESTIMATORS[name].label,
-        placeholder="Each method's own",
-        **kept("estimators"),
-    )
-    with st.expander("Advanced"):
-        search, extras = _search_options(), _extras()
-        files = st.file_uploader("Networks of your own", accept_multiple_files=True, key="study-files")
+class DesignForm:
+    """Shows `design()`, and passes each change to `keep`."""
 
-    own = {file.name: _read_network(file.getvalue()) for file in files}
-    for chosen, noun in ((networks or own, "network"), (sizes, "number of rows"), (methods, "method")):
-        if not chosen:
-            raise InputError(f"Choose at least one {noun}.")
-    base = report_settings() if search == _search_widgets(report_settings()) else Settings(**search)
-    return Study(
-        networks={name: load_network(name) for name in networks} | own if own else tuple(networks),
-        sizes=sorted(map(_row_count, sizes)),
-        replicates=replicates,
-        methods={method: replace(base, method=method) for method in methods},
-        estimators=estimators or (None,),
-        **extras,
-    )
+    def __init__(self, design: Callable[[], Design], keep: Callable[[Design], None]) -> None:
+        self.design, self.keep = design, keep
 
+    def show(self) -> None:
+        help_text = "The figures and tables are those of Armen and Tsamardinos (2014), with their settings."
+        presets = {name: name for name in PRESETS}
+        fields.choice("Start from", presets, "study-preset", self.design().preset, self._start_from, help=help_text)
+        help_text = "Each has a known graph. A random network's name gives its kind, variables and links."
+        networks = {name: network_title(name) for name in (*CATALOGUE, *RANDOM_NETWORKS)}
+        self._several("Networks", networks, "networks", help=help_text)
+        sizes = {size: size for size in (*SIZES, *self.design().options["sizes"])}
+        self._several("Rows in a sample", sizes, "sizes", accept_new_options=True, help="Or type any.")
+        fields.number("Samples of each", 1, MOST_REPLICATES, *self._field("replicates"), help="The report used 100.")
+        self._several("Methods", {name: term.label for name, term in METHODS.items()}, "methods")
+        estimators = {name: term.label for name, term in ESTIMATORS.items()}
+        self._several("Estimators", estimators, "estimators", placeholder="Each method's own")
+        with st.expander("Advanced"):
+            self._advanced()
+            self._own_networks()
 
-def _search_options() -> dict[str, Any]:
-    rules = RELIABILITY_RULES
-    return {
-        "test": st.selectbox("Test", list(TESTS), format_func=lambda name: TESTS[name].label, **kept("test")),
-        "reliability": st.selectbox(
-            "Skipping", list(rules), format_func=lambda name: rules[name].label, **kept("reliability")
-        ),
-        "alpha": st.number_input("Level of each test, alpha", 0.0001, 0.5, step=0.01, format="%g", **kept("alpha")),
-        "max_k": st.number_input("Largest conditioning set", 0, 30, None, placeholder="No limit", **kept("max_k")),
-    }
+    def _advanced(self) -> None:
+        fields.term("Test", TESTS, *self._field("test"))
+        fields.term("Skipping", RELIABILITY_RULES, *self._field("reliability"))
+        fields.number("Level of each test, alpha", 0.0001, 0.5, *self._field("alpha"), step=0.01, format="%g")
+        sizes = {size: str(size) for size in range(11)} | {None: "No limit"}
+        fields.choice("Largest conditioning set", sizes, *self._field("max_k"), placeholder="No limit")
+        fields.number("Resamples", 1, 1000, *self._field("resamples"), help="For bootstrap and permutation.")
+        fields.number("Values missing, %", 0, 90, *self._field("missing"), step=5)
+        fields.number("Seed", 0, MAX_SEED, *self._field("seed"))
+        fields.toggle("Count errors by cause", *self._field("error_types"))
+        help_text = "Excuses the false links that no reliable test could have removed."
+        fields.toggle("Also score the relaxed FDR", *self._field("relaxed"), help=help_text)
 
+    def _own_networks(self) -> None:
+        def keep(networks: Mapping[str, Network]) -> None:
+            self.keep(replace(self.design(), own_networks=networks))
 
-def _extras() -> dict[str, Any]:
-    relaxed_help = "Excuses the false links that no reliable test could have removed."
-    return {
-        "resamples": st.number_input("Resamples", 1, 1000, help="For bootstrap and permutation.", **kept("resamples")),
-        "missing": st.number_input("Values missing, %", 0, 90, step=5, **kept("missing")) / 100,
-        "seed": st.number_input("Seed", 0, **kept("seed")),
-        "error_types": st.toggle("Count errors by cause", **kept("error_types")),
-        "relaxed": st.toggle("Also score the relaxed FDR", help=relaxed_help, **kept("relaxed")),
-    }
+        def add(name: str, content: bytes) -> None:
+            keep({**self.design().own_networks, name: load_network(content)})
 
+        file_field("Networks of your own", add, accept_multiple_files=True)
+        own = self.design().own_networks
+        for name in own:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                caption(name)
+                others = {other: network for other, network in own.items() if other != name}
+                st.button("Remove", f"remove-{name}", on_click=keep, args=(others,), type="tertiary")
 
-def _apply_preset() -> None:
-    preset = PRESETS[st.session_state.get("study-preset", next(iter(PRESETS)))]
-    for name, value in (DEFAULTS | preset.changes | {"chart": preset.chart}).items():
-        st.session_state[f"study-{name}"] = value
+    def _field(self, name: str) -> tuple[str, Any, fields.Apply]:
+        def apply(value: Any) -> None:
+            self.keep(replace(self.design(), options={**self.design().options, name: value}))
+
+        return f"study-{name}", self.design().options[name], apply
+
+    def _several(self, label: str, labels: Mapping[str, str], name: str, **options: Any) -> None:
+        key, value, apply = self._field(name)
+        st.multiselect(
+            label, labels, value, lambda one: labels.get(one, one), **fields.bound(key, value, apply), **options
+        )
+
+    def _start_from(self, name: str) -> None:
+        preset = PRESETS[name]
+        self.keep(replace(self.design(), preset=name, options=DEFAULTS | preset.changes, chart=preset.chart))
 
 
 def _row_count(text: str) -> int:
@@ -142,8 +174,3 @@ def _row_count(text: str) -> int:
     if not digits.isdecimal():
         raise InputError(f"A number of rows must be a whole number, not {text!r}.")
     return int(digits)
-
-
-@st.cache_resource(max_entries=8, show_spinner=False, scope="session")
-def _read_network(content: bytes) -> Network:
-    return load_network(content)

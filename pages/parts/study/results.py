@@ -18,8 +18,9 @@ from fdrcore.views.charts.study_charts import (
     variant_title,
 )
 from fdrcore.views.export.exports import links_csv
+from pages.parts import fields
 from pages.parts.plots import show
-from pages.parts.study.design import kept
+from pages.parts.study.runs import bench
 from pages.parts.text import caption, notice
 
 HEADLINES = {
@@ -36,10 +37,8 @@ _figure = lru_cache(maxsize=8)(study_figure)
 
 def choose_chart(result: StudyResult | None, running: Study | None) -> tuple[str, int | None]:
     """The chart, and the sample size to show when several methods or estimators leave no room for all sizes."""
-    name = st.selectbox(
-        "Chart", list(CHARTS), format_func=lambda name: CHARTS[name].title, label_visibility="collapsed", width=280,
-        **kept("chart"),
-    )  # fmt: skip
+    name, titles = bench().design.chart, {name: chart.title for name, chart in CHARTS.items()}
+    fields.choice("Chart", titles, "study-chart", name, bench().turn_to, label_visibility="collapsed", width=280)
     if running:
         conditions, sizes = running.conditions, sorted(set(running.sizes))
     elif result and result.runs:
@@ -89,6 +88,11 @@ def draw_tables(result: StudyResult) -> None:
 def draw_published(result: StudyResult) -> None:
     cells = beside_published(result)
     if cells.empty:
+        caption(
+            "To see the values that Armen and Tsamardinos (2014) published beside these, start from one of their "
+            "figures or tables. They apply only to the report's networks, sizes and set-up: the G test, the heuristic "
+            "power rule, alpha 0.05, no largest conditioning set, no missing values, and its estimators, such as BY."
+        )
         return
     st.subheader("Beside the report")
     tables = list(cells.table.unique())

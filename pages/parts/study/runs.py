@@ -1,36 +1,81 @@
 """The study that one tab is running or showing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from io import BytesIO
 from time import monotonic
 
+from fdrcore.errors import InputError
 from fdrcore.runtime.progress import Progress
 from fdrcore.studies.design import Study
+from fdrcore.studies.journal import read_study
 from fdrcore.studies.running import run_study
 from fdrcore.studies.summary import StudyResult
+from pages.parts.state.allowance import allowance
+from pages.parts.state.history import History
 from pages.parts.state.jobs import Key
 from pages.parts.state.session import session
+from pages.parts.study.design import Design
 
 REDRAW = 2.0  # seconds at least between redraws of the curves
 REDRAW_PER_REPLICATE = 0.003  # summing up takes longer as replicates pile up, and must not starve the study
 
 
-@dataclass
-class Bench:
-    """`result` is never taken away: it outlives a cancelled run, and a new run reuses what it can of it."""
+@dataclass(frozen=True, eq=False)
+class StudyWork:
+    """A design, and the results on show, which may be those of an earlier design."""
 
+    design: Design = field(default_factory=Design)
     result: StudyResult | None = None
     origin: str = ""  # the name of the file that was opened
+
+
+@dataclass
+class Bench:
+    """A result outlives a cancelled run, a new run reuses what it can of it, and Undo brings it back."""
+
+    history: History[StudyWork] = field(default_factory=lambda: History(StudyWork()))
     job: Key = ("study",)  # of the latest run
     study: Study | None = None  # of the latest run; the sidebar may have changed since
 
+    @property
+    def result(self) -> StudyResult | None:
+        return self.history.now.result
+
+    @property
+    def origin(self) -> str:
+        return self.history.now.origin
+
+    @property
+    def design(self) -> Design:
+        return self.history.now.design
+
+    def redesign(self, design: Design) -> None:
+        self.history.add(replace(self.history.now, design=design))
+
+    def turn_to(self, chart: str) -> None:
+        self.history.now = replace(self.history.now, design=replace(self.design, chart=chart))
+
+    def undo(self) -> None:
+        self._stop()
+        self.history.undo()
+
+    def redo(self) -> None:
+        self._stop()
+        self.history.redo()
+
+    def _stop(self) -> None:
+        session().jobs.drop(self.job)
+        self.job = ("study",)
+
     def start(self, study: Study) -> None:
+        self.history.add(replace(self.history.now))
         self.job, self.study = ("study", monotonic()), study
         earlier, job, drawn = self.result, self.job, 0.0
         newest: StudyResult | None = None
 
         def publish() -> None:
             if newest and self.job == job:
-                self.result, self.origin = newest, ""
+                self.history.now = replace(self.history.now, result=newest, origin="")
 
         def watch(result: StudyResult) -> None:
             nonlocal newest, drawn
@@ -42,16 +87,20 @@ class Bench:
         def work(progress: Progress) -> bool:
             nonlocal newest
             try:
-                newest = run_study(study, earlier=earlier, progress=progress, watch=watch)
+                newest = run_study(study, earlier=earlier, threads=allowance().threads, progress=progress, watch=watch)
             finally:
                 publish()
             return True
 
-        session().jobs.start(job, work)
+        session().jobs.start(job, work, slow=True)
 
-    def open(self, result: StudyResult, name: str) -> None:
-        session().jobs.drop(self.job)
-        self.result, self.origin, self.job = result, name, ("study",)
+    def open(self, name: str, content: bytes) -> None:
+        result = read_study(BytesIO(content))
+        if not result.runs:
+            raise InputError(f"{name} was not opened: it holds no finished sample.")
+        self._stop()
+        self.history.add(replace(self.history.now, result=result, origin=name))
+        session().message = None
 
     def shown_for(self, study: Study | None) -> StudyResult | None:
         """The result, less any replicates that a finished but smaller design leaves out."""

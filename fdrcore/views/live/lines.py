@@ -1,0 +1,74 @@
+"""Which lines a graph has, and how each looks. The live view and the still pictures both draw these."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from fdrcore.evaluation.scoring import Evaluation
+from fdrcore.evaluation.truth import ordered
+from fdrcore.fdr.result import FdrResult
+from fdrcore.views.analysis import Analysis, link_keys
+from fdrcore.views.live.graph import LOOKS, Edge, Look
+from fdrcore.views.overlays import end_marks
+
+# The look of a link of each kind, by which searches keep it: neither, this one, the first one, both.
+KINDS = {
+    "link": (None, "added", "dropped", "link"),
+    "true": ("missed", "added", "dropped", "true"),
+    "false": (None, "added false", "dropped", "false"),
+    "assumed": ("assumed",) * 4,
+}
+SIGN_MARKS = {1: "plus", -1: "minus", 0: ""}
+
+
+class Line(NamedTuple):
+    """An edge as it is drawn at one threshold."""
+
+    edge: Edge
+    look: Look
+    ends: Sequence[str]  # the mark at each end of `edge.pair`, or ""
+
+    @property
+    def middle(self) -> str:
+        return self.look.mark or ("" if self.look.width else SIGN_MARKS[self.edge.sign])
+
+    @property
+    def width(self) -> float:
+        return self.look.width or self.edge.width
+
+
+def edges_of(results: Sequence[FdrResult], evaluation: Evaluation | None) -> list[Edge]:
+    """The first result's links in rank order, then those that only the others have, then the true ones left."""
+    true_links = evaluation.truth.links if evaluation else frozenset()
+    edges: dict[Hashable, Edge] = {}
+    for index, result in enumerate(results):
+        skeleton = result.skeleton
+        for rank, (key, (x, y)) in enumerate(zip(link_keys(skeleton), skeleton.pairs.tolist(), strict=True)):
+            pair = ordered(x, y)
+            kind = "true" if pair in true_links else "false" if evaluation else "link"
+            kind = "assumed" if skeleton.assumed[rank] else kind
+            strength, sign = float(skeleton.strength[rank]), int(skeleton.sign[rank])
+            edge = edges.get(key) or Edge((x, y), kind, (None,) * len(results), strength, sign)
+            edges[key] = edge._replace(ranks=(*edge.ranks[:index], rank, *edge.ranks[index + 1 :]))
+    never_found = true_links - {ordered(*edge.pair) for edge in edges.values()}
+    return [*edges.values(), *(Edge(pair, "true") for pair in sorted(never_found))]
+
+
+def analysis_edges(analysis: Analysis) -> list[Edge]:
+    return edges_of([analysis.result, *filter(None, [analysis.before])], analysis.evaluation)
+
+
+def looks_by_keepers(analysis: Analysis) -> dict[str, Sequence[str | None]]:
+    """For each kind of edge, its look by which searches keep it. Bit i stands for search i."""
+    return {kind: looks if analysis.before else looks[::3] for kind, looks in KINDS.items()}
+
+
+def drawn_lines(analysis: Analysis) -> list[Line]:
+    """What the live view draws at the analysis's threshold."""
+    counts = [analysis.kept, *([analysis.before.count(q=analysis.q)] if analysis.before else [])]
+    looks, marks = looks_by_keepers(analysis), end_marks(analysis, analysis.shown_overlays)
+    lines = []
+    for number, edge in enumerate(analysis_edges(analysis)):
+        keepers = sum((rank is not None and rank < counts[index]) << index for index, rank in enumerate(edge.ranks))
+        if (look := looks[edge.kind][keepers]) and look not in analysis.hidden:
+            lines.append(Line(edge, LOOKS[look], marks.get(number, ("", "")) if keepers & 1 else ("", "")))
+    return lines

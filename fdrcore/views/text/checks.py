@@ -1,0 +1,19 @@
+"""What the finished checks of an analysis found, in a sentence each."""
+
+from fdrcore.views.analysis import Analysis
+from fdrcore.views.charts.calibration_charts import verdict
+
+STABLE = 0.5
+
+
+def stability_sentence(analysis: Analysis) -> str:
+    assert analysis.stability is not None
+    stable = int((analysis.stability[: analysis.kept] >= STABLE).sum())
+    return f"{stable:,} of the {analysis.kept:,} kept links come back in at least half of the random parts of the rows."
+
+
+def check_sentences(analysis: Analysis) -> list[str]:
+    sentences = [] if analysis.stability is None else [f"Stability: {stability_sentence(analysis)}"]
+    if calibration := analysis.checks.get("calibration"):
+        sentences.append(f"On samples from a network fitted to these data: {verdict(calibration)}")
+    return sentences
