@@ -1,6 +1,7 @@
 """Which links can I trust?"""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -50,7 +51,7 @@ def overlay_menu(analysis: Analysis) -> None:
 @st.fragment
 def follow_gestures(view: View, drawn: Analysis, offered: list[checks.Check]) -> None:
     analysis = as_viewed(drawn, work())
-    cue = threshold_cue(analysis) | {
+    cue: dict[str, Any] = threshold_cue(analysis) | {
         "threshold": slider_state(analysis.threshold, analysis.q),
         "moved": moved(analysis.names),
         "hidden": sorted(analysis.hidden),

@@ -28,11 +28,11 @@ with header():
 with st.sidebar:
     DesignForm(lambda: bench().design, bench().redesign).show()
     file_field("Open a study file", bench().open, help="As `fdrcore study` writes it.")
+study = None
 with st.container():
     try:
         study = bench().design.study()
     except InputError as error:
-        study = None
         notice(str(error), "error")
 
 job = session().jobs.find(bench().job)

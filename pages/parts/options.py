@@ -87,5 +87,5 @@ class SearchForm:
         elif option == "heuristic":
             fields.toggle("Heuristic variant", *self.field(option), help="Li and Wang's less cautious variant.")
         else:
-            label, help_text, limits = OWN_OPTIONS[option]
-            fields.number(label, *limits, *self.field(option), **DECIMAL, help=help_text)
+            label, help_text, (low, high) = OWN_OPTIONS[option]
+            fields.number(label, low, high, *self.field(option), **DECIMAL, help=help_text)

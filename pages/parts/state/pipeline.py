@@ -32,7 +32,7 @@ def find_analysis(work: Work) -> Analysis | None:
 
     After "Find more links" the earlier search stays on show until the new one is done.
     """
-    before = work.earlier and find_result(work, work.earlier)
+    before = find_result(work, work.earlier) if work.earlier else None
     if work.earlier and not before:
         return None
     result = find_result(work, work.search, on_cancel=_return_to_last_result)

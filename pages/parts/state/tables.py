@@ -149,7 +149,7 @@ def _reopened(analysis: Analysis) -> Work:
         _next_table(),
         recipe,
         search,
-        earlier=analysis.before and Search.of(analysis.before),
+        earlier=Search.of(analysis.before) if analysis.before else None,
         contenders=work().contenders,
         q=analysis.q,
         t=OnScale(search.scale, value) if mode == "t" else None,

@@ -92,7 +92,9 @@ class Design:
             else tuple(networks),
             sizes=sorted(map(_row_count, sizes)),
             methods={method: replace(base, method=method) for method in methods},
-            **options | {"estimators": options["estimators"] or (None,), "missing": options["missing"] / 100},
+            estimators=options.pop("estimators") or (None,),
+            missing=options.pop("missing") / 100,
+            **options,
         )
         if max(study.sizes) * max(len(one.names) for one in study.sources.values()) > allowance().sample_cells:
             raise InputError(
