@@ -64,9 +64,8 @@ def watched() -> Iterator[Progress]:
     progress, finished = Progress(), Event()
 
     def show() -> None:
-        with tqdm(
-            total=1, leave=False, delay=INTERVAL, miniters=0, disable=None, bar_format="{l_bar}{bar}| {elapsed}"
-        ) as bar:
+        layout = "{l_bar}{bar}| {elapsed}"
+        with tqdm(total=1, leave=False, delay=INTERVAL, miniters=0, disable=None, bar_format=layout) as bar:
             while not finished.wait(INTERVAL):
                 bar.set_description(progress.stage, refresh=False)
                 bar.update(progress.fraction - bar.n)

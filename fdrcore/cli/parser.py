@@ -107,6 +107,7 @@ def _analysis(parser: Parser) -> None:
     parser.add_argument("--knowledge", metavar="FILE", help="tiers, and forbidden and required links, as in Tetrad")
     for kind, flag in (("forbidden", "--forbid"), ("required", "--require")):
         parser.add_argument(flag, dest=kind, metavar="FILE", help=f"{kind} arcs, in the columns from and to")
+    parser.add_argument("-n", "--n", type=int, help="if FILE is a correlation or covariance matrix: its sample size")
     _search(parser)
 
     add = parser.add_argument_group("reading (detected unless given)").add_argument

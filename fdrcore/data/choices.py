@@ -56,6 +56,7 @@ class Choices:
     lags: int | None = None  # how many steps back a link may reach
     adjust: Sequence[Hashable] | Literal[False] = ()  # False: not even for the total of shares or counts
     counts: Hashable | None = None  # how many rows each row stands for; False: one, even if it repeats another
+    n: int | None = None  # the observations behind a correlation or covariance matrix
 
     def __post_init__(self) -> None:
         for option in BY_COLUMN:

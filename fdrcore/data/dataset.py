@@ -1,6 +1,6 @@
 """A table, typed and encoded for the search."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from fdrcore.data.knowledge import Knowledge
 from fdrcore.data.notes import Note
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.structure import RowStructure
+from fdrcore.errors import InputError
 
 MISSING = 255
 
@@ -49,6 +50,9 @@ class Dataset:
     structure: RowStructure | None = None  # None if the rows are independent
     nuisance: Nuisance | None = None  # what every test is given, in the tables that a structure is searched through
     dummies: tuple[tuple[Hashable, tuple[Hashable, ...]], ...] = ()  # each factor, and the columns it is made from
+    constants: tuple[tuple[Hashable, int], ...] = ()  # each column that never varies, and its number of labels
+    descriptions: Mapping[Hashable, str] = field(default_factory=dict)  # the variable labels of SPSS, Stata, SAS and R
+    from_matrix: bool = False  # the rows are stand-ins: only their covariances and their number are real
 
     def __repr__(self) -> str:
         return f"Dataset({self.n_rows} rows, {len(self.names)} variables, {len(self.notes)} notes)"
@@ -56,6 +60,10 @@ class Dataset:
     @property
     def n_rows(self) -> int:
         return self.codes.shape[1]
+
+    def require_rows(self, purpose: str) -> None:
+        if self.from_matrix:
+            raise InputError(f"{purpose} needs the rows themselves, and these data are a correlation matrix.")
 
     @property
     def row_share(self) -> float:

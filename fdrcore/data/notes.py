@@ -8,6 +8,7 @@ import pandas as pd
 
 ATTRIBUTE = "fdrcore_notes"
 DESCRIPTIONS = "fdrcore_descriptions"
+CODINGS = "fdrcore_coded"
 SAMPLE_SIZE = "fdrcore_n"
 LEFT_OUT = "Left out: "
 
@@ -53,6 +54,16 @@ def attach_descriptions(table: pd.DataFrame, descriptions: Mapping[str, str]) ->
 
 def attached_descriptions(table: pd.DataFrame) -> dict[Hashable, str]:
     return json.loads(table.attrs.get(DESCRIPTIONS, "{}"))
+
+
+def attach_codings(table: pd.DataFrame, names: Sequence[str]) -> None:
+    """These columns' categories are in the order of the numbers that they label."""
+    if names:
+        table.attrs[CODINGS] = json.dumps(names)
+
+
+def attached_codings(table: pd.DataFrame) -> set[Hashable]:
+    return set(json.loads(table.attrs.get(CODINGS, "[]")))
 
 
 def attach_sample_size(matrix: pd.DataFrame, n: int) -> None:

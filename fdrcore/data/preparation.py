@@ -21,8 +21,17 @@ from fdrcore.data.io.knowledge_files import columns_meant, matched_knowledge, re
 from fdrcore.data.io.reading import read_table
 from fdrcore.data.io.sources import Source
 from fdrcore.data.knowledge import Knowledge
+from fdrcore.data.matrices import stand_in_rows
 from fdrcore.data.names import Names
-from fdrcore.data.notes import LEFT_OUT, Note, attached_notes, plural, summarise
+from fdrcore.data.notes import (
+    LEFT_OUT,
+    Note,
+    attached_codings,
+    attached_descriptions,
+    attached_notes,
+    plural,
+    summarise,
+)
 from fdrcore.data.rows.finding import with_structure
 from fdrcore.data.rows.named_columns import Columns
 from fdrcore.data.rows.repeats import expanded
@@ -49,6 +58,7 @@ def prepare(
     lags: int | None = None,
     adjust: Sequence[Hashable] | Literal[False] | None = None,
     counts: Hashable | None = None,
+    n: int | None = None,
 ) -> Dataset:
     """Type and encode the columns of a table, and find how its rows depend on one another.
 
@@ -81,6 +91,8 @@ def prepare(
         cause of all columns. False also turns off the adjustment of shares and counts for their total.
     counts : column name or False, optional
         How many rows each row stands for, as in a frequency table. False counts each row once, repeated or not.
+    n : int, optional
+        If the table is a correlation or covariance matrix, the number of observations behind it.
 
     Returns
     -------
@@ -96,7 +108,7 @@ def prepare(
     (200, ('categorical', 'categorical', 'categorical'))
     """
     options = {"kinds": kinds, "missing": missing, "exclude": exclude, "only": only, "bins": bins, "order": order}
-    row_options = {"group": group, "time": time, "lags": lags, "adjust": adjust, "counts": counts}
+    row_options = {"group": group, "time": time, "lags": lags, "adjust": adjust, "counts": counts, "n": n}
     return _prepared(as_frame(table), checked(Choices, options | row_options), knowledge)
 
 
@@ -114,7 +126,9 @@ def as_frame(table: Any) -> pd.DataFrame:
 
 def _prepared(table: pd.DataFrame, choices: Choices, knowledge: Knowledge | Source | None) -> Dataset:
     check_size(*table.shape)
-    notes = attached_notes(table)
+    notes, descriptions = attached_notes(table), attached_descriptions(table)
+    if stand_ins := stand_in_rows(table, choices, notes):
+        table, choices = stand_ins
     names = _distinct(table.columns.tolist(), notes)
     choices = _matched(choices, Names(names))
     places = {name: place for place, name in enumerate(names)}
@@ -133,6 +147,7 @@ def _prepared(table: pd.DataFrame, choices: Choices, knowledge: Knowledge | Sour
         notes.append(Note(None, f"Only {len(wanted):,} of the {len(names):,} columns were chosen."))
 
     variables = _variables(table, names, wanted, choices, remarks)
+    _as_their_codes(variables, attached_codings(table).difference(choices.kinds))
     _recode(variables, remarks)
     notes += [Note(name, text) for name in names if name in remarks for text in remarks[name]]
     if knowledge is not None and not isinstance(knowledge, Knowledge):
@@ -140,6 +155,7 @@ def _prepared(table: pd.DataFrame, choices: Choices, knowledge: Knowledge | Sour
     columns = Names(names)
     known = {column for name in (knowledge.names if knowledge else ()) for column in columns_meant(name, columns)}
     data = _assemble({name: variables[name] for name in names if name in variables}, len(table), notes)
+    data = replace(data, descriptions=descriptions, from_matrix=stand_ins is not None)
     data = with_structure(without_constants(data), Columns(table, places), choices)
     data = screen(data, factors=True, keep=choices.decided | known)
     if len(data.names) < 2:
@@ -212,6 +228,13 @@ def _measurements(table: pd.DataFrame, names: list[Hashable], free: set[Hashable
     plain = ((glance[:, 1:] > glance[:, :-1]).sum(axis=1) >= FEW) & (glance > np.floor(glance)).any(axis=1)
     plain &= (np.isfinite(ends) & ~missing_codes.may_be_code(ends)).all(axis=0) & (ends[0] != 0)
     return {names[places[row]]: Variable("numeric", (), block[row]) for row in np.flatnonzero(plain).tolist()}
+
+
+def _as_their_codes(variables: dict[Hashable, Variable], names: set[Hashable]) -> None:
+    """Value labels hide whole numbers, which would be a scale unless other columns contradict their order."""
+    for variable in map(variables.__getitem__, names.intersection(variables)):
+        if variable.kind == "categorical" and len(variable.labels) > 2:
+            variable.kind, variable.order_in_doubt = "ordinal", True
 
 
 def _recode(variables: dict[Hashable, Variable], remarks: Remarks) -> None:

@@ -26,11 +26,16 @@ def without_constants(data: Dataset) -> Dataset:
     varies = _varies(data, GLANCE)
     if data.n_rows > GLANCE and not varies.all():
         varies[~varies] = _varies(data.select(np.flatnonzero(~varies)), data.n_rows)
+    if varies.all():
+        return data
+    dropped = np.flatnonzero(~varies).tolist()
     notes = [
         Note(data.names[variable], LEFT_OUT + ("it never varies." if data.present(variable).any() else "it is empty."))
-        for variable in np.flatnonzero(~varies).tolist()
+        for variable in dropped
     ]
-    return replace(data.select(np.flatnonzero(varies)), notes=(*data.notes, *notes)) if notes else data
+    constants = [(data.names[variable], len(data.labels[variable])) for variable in dropped]
+    kept = data.select(np.flatnonzero(varies))
+    return replace(kept, notes=(*data.notes, *notes), constants=(*data.constants, *constants))
 
 
 def _with_derived(data: Dataset) -> Dataset:

@@ -14,7 +14,9 @@ from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.evaluation.truth import Pair, Truth, ordered
 from fdrcore.networks.network import Network
 from fdrcore.runtime.progress import Progress
+from fdrcore.search.citests.reliability import counted_constants, rows_for
 from fdrcore.search.explain.tracing import Trial, deciding, trace_pairs
+from fdrcore.search.skeleton import Skeleton
 from fdrcore.vocabulary import Term
 
 FALSE_POSITIVE_TYPES = {
@@ -103,6 +105,7 @@ def classify_errors(evaluation: Evaluation, progress: Progress | None = None) ->
     pairs = [*found, *evaluation.never_found]
     progress.begin("Replaying the search", len(pairs))
     trials = trace_pairs(skeleton, [pair for pair in pairs if pair[1] < len(skeleton.data.names)], progress.child())
+    trials |= _trials_of_constants(skeleton, truth)
     counted = evaluation.is_false | np.diff(evaluation.true_counts).astype(bool)
 
     def cause(pair: Pair, is_true: bool = True) -> Cause:
@@ -111,6 +114,20 @@ def classify_errors(evaluation: Evaluation, progress: Progress | None = None) ->
 
     ranked = tuple(cause(pair, evaluation.is_true[rank]) if counted[rank] else None for rank, pair in enumerate(found))
     return ErrorTypes(evaluation, ranked, tuple(map(cause, evaluation.never_found)))
+
+
+def _trials_of_constants(skeleton: Skeleton, truth: Truth) -> dict[Pair, list[Trial]]:
+    """A column that never varies fails the first test of each of its links, if that is reliable enough to perform."""
+    data, settings = skeleton.data, skeleton.settings
+    constants = counted_constants(data, settings)
+    levels = dict(zip(data.names, map(len, data.labels), strict=True)) | constants
+    trials = {}
+    for pair in truth.links if constants else ():
+        ends = [truth.names[end] for end in pair]
+        if all(end in levels for end in ends) and any(end in constants for end in ends):
+            performed = data.n_rows >= rows_for(settings, [levels[end] for end in ends])
+            trials[pair] = [Trial(*pair, (), performed, log_p=0, statistic=0, df=0, n=data.n_rows, strength=0, sign=0)]
+    return trials
 
 
 def false_cause(truth: Truth, pair: Pair, trials: Sequence[Trial]) -> Cause:

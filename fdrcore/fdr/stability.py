@@ -52,6 +52,7 @@ def stability(
     True
     """
     skeleton = as_skeleton(skeleton, "stability")
+    skeleton.data.require_rows("Stability")
     check_resampling("resamples", resamples, seed, threads)
     job = progress or Progress()
     data, settings = skeleton.data, skeleton.settings

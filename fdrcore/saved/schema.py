@@ -71,6 +71,7 @@ RECORDS = (
         Field("lags", absent=None),
         Field("adjust", absent=False),
         Field("counts", absent=False),
+        Field("n", absent=None),
     ),
     Record(
         "curve",
@@ -92,6 +93,9 @@ RECORDS = (
         Field("structure", absent=None),
         Field("nuisance", absent=None),
         Field("dummies", absent=()),
+        Field("constants", absent=()),
+        Field("descriptions", absent=lambda _: {}),
+        Field("from_matrix", absent=False),
     ),
     Record("nuisance", Nuisance, "factors", "covariates", "design_effect"),
     Record(

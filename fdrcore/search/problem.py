@@ -1,5 +1,6 @@
 """A Dataset and Settings, made ready for the kernels."""
 
+import math
 from collections.abc import Hashable
 
 import numpy as np
@@ -14,7 +15,7 @@ from fdrcore.kernels.skeleton.subsets import Evidence
 from fdrcore.runtime.caching import cached_property
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.citests.prepared import PreparedTest
-from fdrcore.search.citests.reliability import rows_needed, size_factors
+from fdrcore.search.citests.reliability import counted_constants, rows_needed, size_factors
 from fdrcore.search.knowledge import Constraints, tier_numbers
 from fdrcore.search.links import Links
 from fdrcore.search.numbering import by_content, by_name
@@ -73,7 +74,9 @@ class Problem:
 
     @property
     def hypotheses(self) -> int:
-        return self.known.free_pairs(self.target)
+        constants = len(counted_constants(self.data, self.settings))
+        with_constants = constants if self.target is not None else constants * self.size + math.comb(constants, 2)
+        return self.known.free_pairs(self.target) + with_constants
 
     @cached_property
     def rules(self) -> Rules:

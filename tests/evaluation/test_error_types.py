@@ -100,3 +100,12 @@ def test_a_large_sample_decides_where_elimination_is_too_costly(monkeypatch):
     network = Network(XOR.names, XOR.parents, XOR.nodes)
     assert is_independent(network, 0, 2, ())
     assert not is_independent(network, 0, 2, (1,))
+
+
+def test_the_reports_set_up_counts_and_tests_the_columns_that_never_vary():
+    water = load_network("water")
+    skeleton = learn(water.sample(1000), test="g", reliability="heuristic", max_k=None)
+    counts = classify_errors(evaluate(estimate_fdr(skeleton, "by"), water)).counts(t=0.05)
+    assert len(skeleton.data.names) < 32
+    assert (skeleton.hypotheses, counts["otherFN"]) == (32 * 31 // 2, 0)
+    assert counts["ufFN"] > 0

@@ -1,5 +1,6 @@
 """One column of a DataFrame, first as the numbers or labels that it holds and then as a variable."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
@@ -19,6 +20,7 @@ from fdrcore.errors import InputError
 from fdrcore.limits import MAX_LEVELS
 
 SMALL_RANGE = 1 << 12
+_ROW_NAMES = re.compile(r"row[ ._]?names?", re.IGNORECASE)  # as R and its packages export them
 
 
 class LeftOut(Exception):
@@ -109,6 +111,8 @@ Column = NumberColumn | LabelColumn
 
 def read_column(name: Hashable, series: pd.Series, kind: Kind | None, notes: list[str]) -> Column:
     """`kind` is what the user has asked for, whatever the column looks like."""
+    if kind is None and _ROW_NAMES.fullmatch(str(name)):
+        raise LeftOut("it holds the names of the rows")
     dtype = series.dtype
     column: Column
     if isinstance(dtype, pd.CategoricalDtype):

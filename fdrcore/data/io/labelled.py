@@ -9,7 +9,7 @@ import pandas as pd
 from fdrcore.data.column_types import missing_codes
 from fdrcore.data.column_types.spelling import spell, tidy
 from fdrcore.data.io.headers import distinct_names
-from fdrcore.data.notes import Note, attach_descriptions, quoted
+from fdrcore.data.notes import Note, attach_codings, attach_descriptions, quoted
 
 
 class Labelled(NamedTuple):
@@ -26,7 +26,13 @@ def labelled_table(columns: Sequence[Labelled], notes: list[Note]) -> pd.DataFra
     table = pd.DataFrame({name: _values(name, column, notes) for name, column in zip(names, columns, strict=True)})
     descriptions = {name: tidy(column.description or "") for name, column in zip(names, columns, strict=True)}
     attach_descriptions(table, {name: text for name, text in descriptions.items() if text not in ("", name)})
+    coded = [name for name, column in zip(names, columns, strict=True) if _labels_numbers(column)]
+    attach_codings(table, [name for name in coded if table[name].dtype == "category"])
     return table
+
+
+def _labels_numbers(column: Labelled) -> bool:
+    return any(not isinstance(code, str) for code in column.value_labels or ())
 
 
 def _values(name: str, column: Labelled, notes: list[Note]) -> pd.Series:

@@ -200,7 +200,7 @@ def _to_frame(columns: Columns, reading: Reading, notes: list[Note]) -> pd.DataF
     table = pd.DataFrame(dict(zip(names, arrays, strict=True)), copy=rows < 1000)
     if index is not None and names:
         table.index = index
-    empty = _empty_rows(arrays, len(table))
+    empty = _empty_rows(arrays if index is None else [*arrays, index], len(table))
     if len(empty):
         table = table.take(np.delete(np.arange(rows), empty))
         table = table.reset_index(drop=True) if index is None else table

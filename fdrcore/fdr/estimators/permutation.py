@@ -18,6 +18,7 @@ from fdrcore.vocabulary import TESTS
 
 def permutation_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
     """E[R0(t)] / max(R(t), 1): the links expected if every pair were unlinked, over the links found."""
+    skeleton.data.require_rows("The permutation estimator")
     null = _null_links(skeleton, *resampling)
     log_p, log_scale = skeleton.log_p[~skeleton.exempt], skeleton.log_scale[~skeleton.exempt]
     if skeleton.method.probability:

@@ -17,6 +17,8 @@ from fdrcore.search.citests.tables import table_test_factory
 class Calibrated(PreparedTest):
     @property
     def sentence(self) -> str:
+        if self.data.from_matrix:
+            return "Fisher's z test of the partial correlations in a matrix"
         tables = "the larger p-value of the G test and a moment-matched Pearson test among categorical variables"
         linear = "a likelihood-ratio test on normal scores, with terms for curves, where an ordered variable took part"
         latent = " (conditioning on an ordinal variable both as observed and, by polychoric correlation, as latent)"
@@ -43,7 +45,7 @@ class Calibrated(PreparedTest):
 
     @cached_property
     def new_linear_test(self) -> Callable[[], Test]:
-        return linear_test_factory(self.data, self.features, self.largest_set, calibrated=True)
+        return linear_test_factory(self.data, self.features, self.largest_set, calibrated=not self.data.from_matrix)
 
     def factory(self) -> Callable[[], Test]:
         data = self.data

@@ -122,7 +122,10 @@ def scored_features(data: Dataset, order: NDArray[np.int64], threads: int | None
     def score(batch: slice) -> None:
         values = _sortable(data, order[scored[batch]])
         ranked, scores = np.argsort(values, axis=1), np.empty(values.shape, np.float32)
-        normal_scores(values, ranked, _half_rank_quantiles(data.n_rows), scores)
+        if data.from_matrix:
+            scores[:] = values / values.std(axis=1, keepdims=True)
+        else:
+            normal_scores(values, ranked, _half_rank_quantiles(data.n_rows), scores)
         features[variables[scored[batch], START]] = scores
         if len(orders):
             orders[batch] = ranked
@@ -133,7 +136,9 @@ def scored_features(data: Dataset, order: NDArray[np.int64], threads: int | None
     if many:
         features = _with_contrasts(data, order, features, variables, many)
     remove_nuisance(data, order, features, variables, presence)
-    curved, curved_pairs = find_curves(features, variables, presence, scored, progress)
+    curved, curved_pairs = find_curves(
+        features, variables, presence, scored[:0] if data.from_matrix else scored, progress
+    )
     terms, hermite = curved * CURVE_TERMS, np.zeros((len(order), HERMITE_TERMS))
     # Residuals have no levels, and are continuous to the test.
     for place in np.flatnonzero(ordered & (variables[:, CODES] >= 0)) if data.nuisance is None else ():

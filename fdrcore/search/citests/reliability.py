@@ -1,15 +1,25 @@
 """The rules that decide which tests are too weak to perform (the report's section 2.2.1 and appendix C.1)."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.data.dataset import Dataset
 from fdrcore.kernels.citests.independence import interpolate
 from fdrcore.search.settings import Settings
+from fdrcore.vocabulary import TESTS
 
 POWER_MISS_RATE = 0.05
+
+
+def counted_constants(data: Dataset, settings: Settings) -> dict[Hashable, int]:
+    """The report's set-up, a published test under a reliability rule, also tests the columns that never vary.
+
+    They are independent of everything, so they need no search, but their pairs are hypotheses. With their levels.
+    """
+    return dict(data.constants) if TESTS[settings.test].published and settings.reliability != "none" else {}
 
 
 def size_factors(levels: NDArray[np.int64], reliability: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

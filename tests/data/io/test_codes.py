@@ -63,6 +63,10 @@ def test_a_code_for_missing_beside_an_open_count(code):
     assert labels_of(with_column(["0", "1", "2", "3+", code])) == {"0", "1", "2", "3+"}
 
 
+def test_rs_row_names_are_no_variable():
+    assert "rownames" not in fdrcore.prepare(CLEAN.assign(rownames=61000 + 3 * np.arange(ROWS))).names
+
+
 def test_titres_are_dilutions():
     table = read(csv(CLEAN.assign(titre=["1:10", "1:20", "1:40", "<1:10"] * (ROWS // 4))))
     assert table.titre[:3].tolist() == [10, 20, 40]

@@ -67,3 +67,18 @@ def test_a_file_that_is_cut_short(suffix):
     content = (FILES / f"survey.{suffix}").read_bytes()
     with pytest.raises(fdrcore.InputError, match="cut short"):
         fdrcore.read_table(content[: len(content) * 4 // 5])
+
+
+def test_labelled_codes_are_typed_as_their_numbers_would_be(tmp_path):
+    rng = np.random.default_rng(0)
+    trait = rng.normal(size=500)
+    steps = np.digitize(trait + rng.normal(0, 0.5, (2, 500)), [-1, -0.3, 0.3, 1])
+    codes = pd.DataFrame({"trait": trait, "agree": steps[0], "region": np.array([2, 0, 4, 1, 3])[steps[1]]})
+    labels = dict(enumerate("vwxyz"))
+    path = str(tmp_path / "coded.dta")
+    pyreadstat.write_dta(
+        codes, path, column_labels={"agree": "Do you?"}, variable_value_labels={"agree": labels, "region": labels}
+    )
+    data = fdrcore.prepare(path)
+    assert data.kinds == fdrcore.prepare(codes).kinds == ("numeric", "ordinal", "categorical")
+    assert (data.labels[1], data.descriptions) == (tuple("vwxyz"), {"agree": "Do you?"})
