@@ -14,7 +14,7 @@ MOST_COLUMNS = 1000
 MOST_SOURCES = 60
 FLOOR = 1e-11  # of a column's variance: what floating point alone may leave unexplained
 CEILING = 5e-4  # and the most that rounding may
-ROUNDING_MISFIT = 0.5  # the log ratio of two variances that still count as equal
+CLOSE, MOST_MISFIT = 0.25, 1.0  # log ratios of two variances: that count as equal, and that may still be one
 FEWEST_DEPARTURES = 10  # a column that nearly always has one value is a sum of others by chance
 
 
@@ -122,18 +122,17 @@ def _relation(correlations: NDArray[np.float64], rows: int) -> NDArray[np.float6
 def _computed(family: NDArray[np.float64], weights: NDArray[np.float64], logs: bool) -> int:
     """Which member of a relation was computed from the others.
 
-    What the relation leaves unexplained is that member's own rounding, so a member with a much coarser last digit
-    was measured. Of the rest, a total stands alone on its side of the equation. Failing that, it is the last.
+    Computed from the others as they are written, it leaves only its own rounding unexplained. Where that does not
+    single it out, it is the one with the largest standardised weight, whose sources depend least on each other.
     """
     scaled = np.log(family) if logs else family
     residual = max(float((weights @ (scaled / scaled.std(axis=1, keepdims=True))).var()), FLOOR)
-    misfit = np.abs(np.log(np.maximum(_rounding(family, logs) * weights**2, FLOOR) / residual))
-    fits = misfit < ROUNDING_MISFIT
-    fits = misfit < misfit.min() + ROUNDING_MISFIT / 2 if fits.any() else ~fits
-    for side in (weights < 0, weights > 0):
-        if side.sum() == 1 and fits[side].all():
-            return int(side.argmax())
-    return int(np.flatnonzero(fits)[-1])
+    roundings = np.maximum(_rounding(family, logs) * weights**2, FLOOR)
+    misfit = np.abs(np.log(roundings / residual))
+    fits = misfit < misfit.min() + CLOSE
+    if misfit.min() > min(MOST_MISFIT, abs(np.log(roundings.sum() / residual))):
+        fits[:] = True  # the relation is exact, or every member was rounded afterwards
+    return int(np.argmax(np.abs(weights) * fits))
 
 
 def _holds(family: NDArray[np.float64], logs: bool) -> bool:

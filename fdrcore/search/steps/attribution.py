@@ -32,6 +32,8 @@ class Attribution:
         self.problem, self.relations, self.found = problem, problem.relations, found
         self.has_probabilities = METHODS[problem.settings.method].probability is not None
         self.likely = math.log(0.5) if self.has_probabilities else 0.0
+        likely = found.log_scale[found.log_scale < self.likely]
+        self.surest = float(np.median(likely)) if len(likely) else -math.inf  # a bound has had no calibration
         self.log_level = math.log(problem.settings.level)
         self.scales: dict[int, dict[int, float]] = defaultdict(dict)  # of each variable's links
         self.closest: dict[int, list[int]] = defaultdict(list)  # what depends most on each derived column
@@ -87,7 +89,7 @@ class Attribution:
         room = sum(self.scales[y][source] < self.likely for source in held) - 2  # for sources beside the column
         kept: list[int] = []
         while rest := [source for source in held if source not in kept]:
-            left = self._log_p([(source, y, [*context, column, *kept]) for source in rest])
+            left = self._log_p_if_seen([(source, y, [*context, column, *kept]) for source in rest])
             if left.min() > STILL_MATTERS:
                 break
             if len(kept) >= room:
@@ -99,7 +101,7 @@ class Attribution:
             return
         log_p, given = self._weakest(column, y, context, kept)
         # Where the scale is a chance of being false, Bonferroni's bound stands in for it.
-        bound = log_p + math.log(self.problem.hypotheses) if self.has_probabilities else log_p
+        bound = max(log_p + math.log(self.problem.hypotheses), self.surest) if self.has_probabilities else log_p
         log_scale = min([bound, *(self.scales[y][source] for source in held if source not in kept)])
         if log_scale > (self.likely if self.has_probabilities else self.log_level):
             return
@@ -141,7 +143,7 @@ class Attribution:
                     queries.append((x, y, [column, *(other for other in given if other not in parts)]))
                     rows.append(row)
         tested = np.array(rows, np.intp)
-        stays[tested[self._log_p(queries) > np.maximum(STILL_MATTERS, found.log_p[tested] / 3)]] = False
+        stays[tested[self._log_p_if_seen(queries) > np.maximum(STILL_MATTERS, found.log_p[tested] / 3)]] = False
         return stays
 
     def _as_found(self, stays: NDArray[np.bool_]) -> Found:
@@ -150,7 +152,7 @@ class Attribution:
         links.log_p[:] = [log_p for log_p, _ in self.tests.values()]
         queries = self._trimmed([(x, y, given) for (x, y), (_, given) in self.tests.items()])
         store_sets(links.sets, (given for _, _, given in queries))
-        new = Found.by_p_value(links, ask(self.problem, queries)[1])
+        new = Found.by_p_value(links, ask(self.problem, queries, skips_blind=False)[1])
         new = new._replace(log_scale=np.array([self.scales[x][y] for x, y in self.tests]))
         return Found.joined([self.found.take(stays), new])
 
@@ -202,4 +204,8 @@ class Attribution:
 
     def _log_p(self, queries: Sequence[Query]) -> NDArray[np.float64]:
         """A test that was not performed gives no evidence of a link."""
-        return np.nan_to_num(ask(self.problem, self._trimmed(queries))[0], neginf=0.0)
+        return np.nan_to_num(ask(self.problem, self._trimmed(queries), skips_blind=False)[0], neginf=0.0)
+
+    def _log_p_if_seen(self, queries: Sequence[Query]) -> NDArray[np.float64]:
+        """For removing a link: minus infinity where the test could not have seen it."""
+        return ask(self.problem, self._trimmed(queries))[0]

@@ -98,6 +98,12 @@ def test_neither_names_nor_order_decide_which_column_was_computed(digits, seed):
     assert relations(table) == ({bmi: {h, w}, bill: {p, a}}, set())
 
 
+def test_an_exact_difference_or_ratio_is_derived_from_its_unrelated_sources():
+    a, b, c, d = np.random.default_rng(0).lognormal(0, 0.2, (4, 300))
+    table = pd.DataFrame({"gap": a - b, "a": a, "b": b, "c": c, "index": c / d**2, "d": d})
+    assert relations(table) == ({"gap": {"a", "b"}, "index": {"c", "d"}}, set())
+
+
 def test_relabelled_categories_are_twins():
     data = fdrcore.prepare(CLEAN.assign(c=CLEAN.city.map({"Oslo": "x", "Genève": "y", "Zürich": "z"})))
     assert data.derived == ((4, (0,), True),)
