@@ -47,14 +47,27 @@ def find_sums(data: Dataset, variables: list[int], logs: bool = False) -> dict[i
     correlations, slack = _correlations(sample, logs)
     sources: dict[int, tuple[int, ...]] = {}
     left = list(range(len(variables)))
-    while (last := _first_dependent(slack[np.ix_(left, left)])) is not None:
-        weights = _relation(correlations[np.ix_(left[: last + 1], left[: last + 1])], sample.shape[1])
-        members = [left[place] for place in np.flatnonzero(weights)]
-        chosen = members[_computed(sample[members], weights[weights != 0], logs)]
-        family = [variables[member] for member in members if member != chosen] + [variables[chosen]]
+
+    def solved(column: int, others: list[int]) -> tuple[list[int], NDArray[np.float64]]:
+        """The members of the relation that gives the column from the others, the column last, and their weights."""
+        places = [*others, column]
+        weights = _relation(correlations[np.ix_(places, places)], sample.shape[1])
+        return [places[place] for place in np.flatnonzero(weights)], weights[weights != 0]
+
+    def record(column: int, members: list[int]) -> None:
+        family = [variables[member] for member in members if member != column] + [variables[column]]
         if 1 < len(family) <= MOST_SOURCES + 1 and _holds(values(family), logs):
             sources[family[-1]] = tuple(family[:-1])
+
+    while (last := _first_dependent(slack[np.ix_(left, left)])) is not None:
+        members, weights = solved(left[last], left[:last])
+        chosen = members[_computed(sample[members], weights, logs)]
+        record(chosen, members)
         left.remove(chosen)
+    # Putting one formula into another would keep the sources that cancel.
+    for column, variable in enumerate(variables):
+        if not sources.keys().isdisjoint(sources.get(variable, ())):
+            record(column, solved(column, left)[0])
     return sources
 
 

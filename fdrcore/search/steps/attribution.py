@@ -20,6 +20,7 @@ from fdrcore.vocabulary import METHODS
 
 STILL_MATTERS = math.log(0.01)  # a source with a smaller p-value, given the derived column, keeps its link
 AS_GOOD = math.log(20)  # a column whose p-value is within this factor of an end's could be that end
+SUREST = math.log(1e-4)  # the least chance of being false that a bound from p-values alone may claim
 POOL = 6  # neighbours to condition on
 LARGEST_SET = 4
 ROWS_PER_STRATUM = 40
@@ -32,8 +33,6 @@ class Attribution:
         self.problem, self.relations, self.found = problem, problem.relations, found
         self.has_probabilities = METHODS[problem.settings.method].probability is not None
         self.likely = math.log(0.5) if self.has_probabilities else 0.0
-        likely = found.log_scale[found.log_scale < self.likely]
-        self.surest = float(np.median(likely)) if len(likely) else -math.inf  # a bound has had no calibration
         self.log_level = math.log(problem.settings.level)
         self.scales: dict[int, dict[int, float]] = defaultdict(dict)  # of each variable's links
         self.closest: dict[int, list[int]] = defaultdict(list)  # what depends most on each derived column
@@ -101,7 +100,7 @@ class Attribution:
             return
         log_p, given = self._weakest(column, y, context, kept)
         # Where the scale is a chance of being false, Bonferroni's bound stands in for it.
-        bound = max(log_p + math.log(self.problem.hypotheses), self.surest) if self.has_probabilities else log_p
+        bound = max(log_p + math.log(self.problem.hypotheses), SUREST) if self.has_probabilities else log_p
         log_scale = min([bound, *(self.scales[y][source] for source in held if source not in kept)])
         if log_scale > (self.likely if self.has_probabilities else self.log_level):
             return

@@ -104,6 +104,18 @@ def test_an_exact_difference_or_ratio_is_derived_from_its_unrelated_sources():
     assert relations(table) == ({"gap": {"a", "b"}, "index": {"c", "d"}}, set())
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_overlapping_sums_name_only_the_sources_that_they_need(seed):
+    rng = np.random.default_rng(seed)
+    parts = rng.integers(0, rng.integers(20, 400, 4), (300, 4))
+    table = pd.DataFrame(np.hstack([parts, parts @ [[1, 1, 1], [1, 1, 0], [0, 1, -1], [0, 1, 0]]]))
+    formulas, _ = relations(table)
+    assert len(formulas) == 3
+    for column, sources in formulas.items():
+        weights, residual, *_ = np.linalg.lstsq(table[list(sources)], table[column])
+        assert residual < 1e-9 < np.abs(weights).min()
+
+
 def test_relabelled_categories_are_twins():
     data = fdrcore.prepare(CLEAN.assign(c=CLEAN.city.map({"Oslo": "x", "Genève": "y", "Zürich": "z"})))
     assert data.derived == ((4, (0,), True),)
