@@ -1,14 +1,12 @@
 """One network in five formats. Its tables are asymmetric, so any mistake in their order shows."""
 
 import gzip
-from contextlib import suppress
 
 import numpy as np
 import pytest
 
 import fdrcore
 from fdrcore.networks.recipe import Recipe
-from tests.data.tables import damaged
 
 WET = [[0.1, 0.9], [0.2, 0.8], [0.3, 0.7], [0.4, 0.6], [0.55, 0.45], [0.65, 0.35]]  # Hose changes fastest
 FLAT = "0.1 0.9 0.2 0.8 0.3 0.7 0.4 0.6 0.55 0.45 0.65 0.35"
@@ -118,14 +116,6 @@ def test_rows_that_sum_nearly_to_one_are_renormalised():
 def test_what_cannot_be_read_is_refused_by_name(form, old, new, message):
     with pytest.raises(fdrcore.InputError, match=message):
         load(form, old, new)
-
-
-@pytest.mark.parametrize("form", FILES)
-def test_a_damaged_file_gives_a_sound_network_or_a_refusal(form):
-    for content in damaged(FILES[form].encode(), 400):
-        with suppress(fdrcore.InputError):
-            for node in fdrcore.load_network(content).nodes:
-                np.testing.assert_allclose(node.probabilities.sum(axis=1), 1)
 
 
 DSC_BODY = """

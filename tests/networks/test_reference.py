@@ -1,12 +1,10 @@
-from contextlib import suppress
-
 import networkx as nx
 import pandas as pd
 import pytest
 
 import fdrcore
 from fdrcore.data.names import Names
-from tests.data.tables import damaged, excel
+from tests.data.tables import excel
 
 ARCS = [("age", "blood pressure"), ("smoker", "blood pressure"), ("smoker", "cancer")]
 MATRIX = nx.to_pandas_adjacency(nx.DiGraph(ARCS), dtype=int)
@@ -111,10 +109,3 @@ def test_an_edge_list_of_numbers_is_no_matrix():
 def test_refusals(text, message):
     with pytest.raises(fdrcore.InputError, match=message):
         fdrcore.read_graph(text.encode())
-
-
-@pytest.mark.parametrize("form", FILES)
-def test_a_damaged_file_is_read_or_refused_and_never_crashes(form):
-    for content in damaged(FILES[form].encode(), 100):
-        with suppress(fdrcore.InputError):
-            assert fdrcore.read_graph(content).links

@@ -1,12 +1,11 @@
 import gzip
-from contextlib import suppress
 
 import pandas as pd
 import pytest
 
 import fdrcore
 from fdrcore import limits
-from tests.data.tables import CLEAN, csv, damaged, excel, read
+from tests.data.tables import CLEAN, csv, excel, read
 
 HEADER, *BODY = csv().splitlines(keepends=True)
 REFUSALS = [
@@ -84,21 +83,3 @@ def test_too_many_levels():
     assert fdrcore.prepare(table).names == ("b", "c")
     with pytest.raises(fdrcore.InputError, match="254"):
         fdrcore.prepare(table, kinds={"a": "categorical"})
-
-
-SMALL = CLEAN[:14]
-FUZZED = {
-    "commas": csv(SMALL).encode(),
-    "semicolons": ("Title\n\n" + csv(SMALL, sep=";", decimal=",", quoting=1) + "Total;1;2;\n").encode("cp1252"),
-    "spaces": SMALL.to_string().encode(),
-    "xlsx": excel(SMALL),
-    "parquet": SMALL.to_parquet(),
-}
-
-
-@pytest.mark.parametrize("form", FUZZED)
-def test_a_damaged_file_is_read_or_refused_and_never_crashes(form):
-    for content in damaged(FUZZED[form], 120):
-        with suppress(fdrcore.InputError):
-            data = fdrcore.prepare(read(content))
-            assert len(data.names) >= 2

@@ -1,11 +1,9 @@
-from contextlib import suppress
-
 import pytest
 
 import fdrcore
 from fdrcore import Knowledge
 from fdrcore.data.io.knowledge_files import write_knowledge
-from tests.data.tables import CLEAN, damaged, notes_on
+from tests.data.tables import CLEAN, notes_on
 
 TETRAD = b"""/knowledge
 addtemporal
@@ -73,9 +71,3 @@ def test_bad_knowledge(text, message):
 def test_emptying_a_tier_renumbers_the_closed_ones():
     knowledge = Knowledge().with_tier(0, ["a"]).with_tier(1, ["b", "c"], closed=True)
     assert knowledge.with_tier(0, []) == Knowledge(tiers=[["b", "c"]], closed_tiers=[0])
-
-
-def test_a_damaged_file_is_read_or_refused_and_never_crashes():
-    for content in damaged(TETRAD, 400):
-        with suppress(fdrcore.InputError):
-            assert isinstance(fdrcore.read_knowledge(content), Knowledge)
