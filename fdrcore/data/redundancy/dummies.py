@@ -130,8 +130,8 @@ def _merged(data: Dataset, factors: list[list[int]]) -> Dataset:
         levels = np.where(unset, len(members), indicators.argmax(axis=0))
         codes[data.slots[head]] = np.where(data.present(head), levels, MISSING)
         merged.append((names[head], tuple(columns)))
-        text = f"It is made from {quoted(columns, 8)}, which mark the labels of one variable."
-        notes.append(Note(names[head], text))
+        text = f"Merged into {quoted([names[head]])}, since these columns mark the labels of one variable."
+        notes += [Note(column, text) for column in columns]
     heads, gone = {members[0] for members in factors}, {member for members in factors for member in members[1:]}
     whole = replace(
         data,

@@ -19,7 +19,7 @@ def test_dummies_become_their_factors_again(dtype):
     data = fdrcore.prepare(pd.get_dummies(table, dtype=dtype))
     assert set(data.names) == set(table)
     assert data.to_frame()[["site", "job"]].astype(str).equals(table[["site", "job"]].astype(str))
-    assert "“job_cook”" in notes_on(data, "job")
+    assert "“job”" in notes_on(data, "job_cook")
     links = fdrcore.estimate_fdr(fdrcore.learn(data)).select(q=0.05)
     assert set(map(frozenset, zip(links.x, links.y, strict=True))) == {frozenset(["site", end]) for end in "yw"}
 
