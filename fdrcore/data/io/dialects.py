@@ -26,7 +26,10 @@ def sniff(content: bytes, skipped: int = 0) -> Dialect:
     lines = lines_of(content)
     list(islice(lines, skipped))
     found = Sniffer().sniff(lines.read(SNIFFED_CHARACTERS), delimiters=SEPARATORS)
-    return Dialect(found.delimiter or ",", found.quotechar or '"', found.escapechar or None) if found else Dialect()
+    if not found:
+        return Dialect()
+    # CleverCSV takes any punctuation for a possible escape, but programs write only the backslash.
+    return Dialect(found.delimiter or ",", found.quotechar or '"', "\\" if found.escapechar == "\\" else None)
 
 
 def lines_of(content: bytes) -> TextIOWrapper:

@@ -1,6 +1,7 @@
 """Columns as statistics packages store them: codes with value labels, and a label for the variable."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +36,11 @@ def _labels_numbers(column: Labelled) -> bool:
     return any(not isinstance(code, str) for code in column.value_labels or ())
 
 
+def _is_within(code: Any, ranges: Sequence[tuple[Any, Any]]) -> bool:
+    """A column that is formatted as dates keeps its ranges as numbers."""
+    return isinstance(code, str | Real) and any(low <= code <= high for low, high in ranges)
+
+
 def _values(name: str, column: Labelled, notes: list[Note]) -> pd.Series:
     values, labels = pd.Series(column.values).infer_objects(), column.value_labels or {}
     if values.dtype.kind == "O" and not isinstance(values.dtype, pd.CategoricalDtype):
@@ -46,7 +52,7 @@ def _values(name: str, column: Labelled, notes: list[Note]) -> pd.Series:
         return tidy(labels.get(code, "")) or (code if isinstance(code, str) else spell(code))
 
     counts = values.value_counts().sort_index()
-    gaps = [code for code in counts.index if any(low <= code <= high for low, high in column.missing_ranges)]
+    gaps = [code for code in counts.index if _is_within(code, column.missing_ranges)]
     if gaps:
         notes.append(Note(name, f"{quoted(map(label, gaps))} counted as missing, as the file declares."))
     counts = counts.drop(gaps)

@@ -105,7 +105,8 @@ def _listed(values: Any) -> list[Any]:
 def _vector(found: "RObject", convert: Convert) -> Any:
     """Without its attributes, and with NA as NaN."""
     values = convert(replace(found, attributes=None))
-    return values.astype(float).filled(np.nan) if np.ma.is_masked(values) else np.asarray(values)
+    values = values.astype(float).filled(np.nan) if np.ma.is_masked(values) else np.asarray(values)
+    return np.where(np.isnan(values), np.nan, values) if values.dtype.kind == "f" else values  # R's own NaN signals
 
 
 def _column(name: str, found: "RObject", convert: Convert) -> Labelled:
@@ -119,7 +120,7 @@ def _column(name: str, found: "RObject", convert: Convert) -> Labelled:
     if unit := next((TIME_UNITS[kind] for kind in classes if kind in TIME_UNITS), None):
         return Labelled(name, pd.to_datetime(values, unit=unit, errors="coerce"), description)
     if "integer64" in classes:  # stored in the bits of a double, with the least value for NA
-        integers = values.astype("=f8").view(np.int64)
+        integers = convert(replace(found, attributes=None)).astype("=f8").view(np.int64)
         return Labelled(name, pd.arrays.IntegerArray(integers, integers == np.iinfo(np.int64).min), description)
     # The haven package keeps SPSS's and Stata's labels and missing values as attributes.
     labels = dict(_saved_objects(found.attributes, convert)).get("labels") if found.attributes else None

@@ -1,14 +1,16 @@
 """The files of SPSS, Stata and SAS, through ReadStat."""
 
+import pickle
 import re
-from io import BytesIO
+import subprocess
+import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from fdrcore.data.choices import Reading
 from fdrcore.data.io.labelled import Labelled, labelled_table
-from fdrcore.data.io.sources import DAMAGE
 from fdrcore.data.notes import Note
 from fdrcore.errors import InputError
 from fdrcore.limits import MAX_CELLS, MAX_ROWS, check_size
@@ -35,33 +37,29 @@ def package_of(content: bytes) -> Package | None:
 
 
 def read_package_file(content: bytes, package: Package, reading: Reading, notes: list[Note]) -> pd.DataFrame:
-    import pyreadstat
-
-    read = getattr(pyreadstat, package.reader)
     options = package.options | ({"encoding": reading.encoding} if reading.encoding else {})
-    try:
-        _, about = read(BytesIO(content), metadataonly=True, **options)
-        check_size(about.number_rows or 0, about.number_columns)
-        if (about.number_rows or 0) * about.number_columns > 200 * len(content):  # room is made for them beforehand
-            raise ValueError("it declares more rows than it can hold")
-        most_rows = min(MAX_ROWS, MAX_CELLS // max(about.number_columns, 1))
-        table, about = read(BytesIO(content), row_limit=0 if about.number_rows else most_rows + 1, **options)
-        columns = [
-            Labelled(
-                str(name),
-                values,
-                about.column_names_to_labels.get(name),
-                about.variable_value_labels.get(name),
-                [(ends["lo"], ends["hi"]) for ends in about.missing_ranges.get(name, ())],
-                ordered=about.variable_measure.get(name) == "ordinal",
-            )
-            for name, values in table.items()
-        ]
-        return labelled_table(columns, notes)
-    except InputError:
-        raise
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, *DAMAGE, ArithmeticError, LookupError) as error:
+    process = subprocess.run(
+        [sys.executable, "-P", Path(__file__).with_name("readstat_process.py")],
+        input=pickle.dumps((content, package.reader, options, MAX_ROWS, MAX_CELLS)),
+        capture_output=True,
+    )
+    if process.returncode:
+        reason = process.stderr.decode(errors="replace").strip().rpartition("\n")[2].rpartition("Error: ")[2]
         raise InputError(
-            f"The {package.name} file cannot be read ({str(error)[:100]}). If it is damaged or cut short, save or copy "
-            "it again. If its text is in an unusual encoding, set that."
-        ) from None
+            f"The {package.name} file cannot be read ({reason[:100] or 'the reader stopped'}). If it is damaged or "
+            "cut short, save or copy it again. If its text is in an unusual encoding, set that."
+        )
+    table, about = pickle.loads(process.stdout)
+    check_size(about.number_rows or 0, about.number_columns)
+    columns = [
+        Labelled(
+            str(name),
+            values,
+            about.column_names_to_labels.get(name),
+            about.variable_value_labels.get(name),
+            [(ends["lo"], ends["hi"]) for ends in about.missing_ranges.get(name, ())],
+            ordered=about.variable_measure.get(name) == "ordinal",
+        )
+        for name, values in table.items()
+    ]
+    return labelled_table(columns, notes)

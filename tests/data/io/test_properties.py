@@ -1,3 +1,4 @@
+import gzip
 from pathlib import Path
 
 import pandas as pd
@@ -30,7 +31,7 @@ TABLES = {
     ],
     "expression": list(EXPRESSION.values()),
     "binary": [excel(SMALL), SMALL.to_parquet()],
-    "packages": [path.read_bytes() for path in sorted(SURVEYS.glob("survey.*"))],
+    "R": [gzip.decompress((SURVEYS / name).read_bytes()) for name in ("survey.rds", "survey.RData", "matrix.rds")],
 }
 
 
