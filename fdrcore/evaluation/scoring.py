@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from fdrcore.errors import check_result
 from fdrcore.evaluation.truth import Pair, Truth, align, as_graph, ordered
 from fdrcore.fdr.result import FdrResult
+from fdrcore.networks.network import Network
+from fdrcore.networks.reference import ReferenceGraph
 
 
 @dataclass(frozen=True)
@@ -166,11 +168,17 @@ def evaluate(result: FdrResult, truth: Any) -> Evaluation:
     (True, 25)
     """
     check_result(result, FdrResult, "evaluate", "estimate_fdr")
+    return scored(result, as_graph(truth), np.ones(len(result.skeleton), bool))
+
+
+def scored(result: FdrResult, truth: Network | ReferenceGraph, may_be_true: NDArray[np.bool_]) -> Evaluation:
+    """A graph has no lags or levels, so a link is true at any of them unless `may_be_true` knows better."""
     skeleton = result.skeleton
-    aligned = align(as_graph(truth), skeleton)
+    aligned = align(truth, skeleton)
     is_true, matches, unmatched = np.zeros(len(skeleton), bool), list[Pair | None](), set(aligned.links)
     for rank in range(len(skeleton)):
         true = [ordered(x, y) for x, y in product(*skeleton.ends(rank)) if ordered(x, y) in aligned.links]
+        true = true if may_be_true[rank] else []
         is_true[rank] = bool(true)
         matches.append(next((pair for pair in true if pair in unmatched), None))
         unmatched.discard(matches[-1])

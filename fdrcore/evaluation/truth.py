@@ -104,8 +104,12 @@ def align(source: Network | ReferenceGraph, skeleton: Skeleton) -> Truth:
             found[name] = len(names)
             names.append(name)
     links = {ordered(found[x], found[y]) for x, y in source.links if found[x] != found[y]}
-    pair_count = len(names) * (len(names) - 1) // 2
+    # The columns that describe the rows, or are adjusted for, were never candidates.
+    described = skeleton.data.structure.columns if skeleton.data.structure else ()
+    absent = {found[name] for name in Names(described).matches(source.names)} - set(place.values())
+    links = {link for link in links if absent.isdisjoint(link)}
+    pair_count = (len(names) - len(absent)) * (len(names) - len(absent) - 1) // 2
     if skeleton.settings.target is not None:
         target = names.index(skeleton.settings.target)
-        links, pair_count = {link for link in links if target in link}, len(names) - 1
+        links, pair_count = {link for link in links if target in link}, len(names) - len(absent) - 1
     return Truth(source, tuple(names), tuple(found[name] for name in source.names), frozenset(links), pair_count)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.data.rows.resampling import resampled
 from fdrcore.fdr.estimation import check_resampling
-from fdrcore.fdr.result import found_threshold
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import map_threads
@@ -30,7 +30,8 @@ def stability(
     skeleton : Skeleton or FdrResult
         The result of `learn` or `estimate_fdr`.
     resamples, seed : int
-        A resample is the distinct rows of a bootstrap sample, about 63% of all.
+        A resample is the distinct rows of a bootstrap sample, about 63% of all. Groups are drawn whole, and
+        a series in blocks.
     repeats : bool
         Keep the repeated rows too, as the plain bootstrap does. The tests then take them for evidence, and find
         far more false links.
@@ -56,15 +57,18 @@ def stability(
     check_resampling("resamples", resamples, seed, threads)
     job = progress or Progress()
     data, settings = skeleton.data, skeleton.settings
-    limit = np.log(found_threshold(settings))
 
-    def keys(pairs: NDArray[np.int64]) -> NDArray[np.int64]:
-        return pairs.min(axis=1) * len(data.names) + pairs.max(axis=1)
+    def keys(found: Skeleton) -> list[tuple[int, int, int, str]]:
+        pairs = np.where(found.lag[:, None] > 0, found.pairs, np.sort(found.pairs, axis=1))
+        return list(zip(*pairs.T.tolist(), found.lag.tolist(), found.level.tolist(), strict=True))
 
-    def found_again(resample: int) -> NDArray[np.bool_]:
-        rows = np.random.default_rng((seed, resample)).integers(data.n_rows, size=data.n_rows)
-        found = run_search(data.take(rows if repeats else np.unique(rows)), settings, threads=1, progress=job.child())
-        return np.isin(keys(skeleton.pairs), keys(found.pairs[found.log_scale <= limit]))
+    own = keys(skeleton)
+
+    def found_again(resample: int) -> list[bool]:
+        sample = resampled(data, np.random.default_rng((seed, resample)), repeats)
+        found = run_search(sample, settings, threads=1, progress=job.child())
+        believed = set(keys(found)[: found.believed])
+        return [key in believed for key in own]
 
     job.begin("Searching resampled rows", resamples)
     with one_blas_thread():

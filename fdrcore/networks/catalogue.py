@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ from fdrcore.data.io.reading import read_table
 from fdrcore.data.io.sources import Source, read_bytes
 from fdrcore.errors import InputError
 from fdrcore.limits import MAX_GRAPH_BYTES
+from fdrcore.networks.dependent_noise import LAYOUTS
 from fdrcore.networks.formats.detection import is_network, read_network
 from fdrcore.networks.formats.graph_text import read_graph
 from fdrcore.networks.network import Network
@@ -56,7 +57,9 @@ EXAMPLES = {
     "sachs": Entry("Sachs flow cytometry", "gaussian", 11, 18, "11 proteins in 7,466 cells", "Sachs et al. (2005)"),
 }
 
-RANDOM_NAME = re.compile(rf"({'|'.join(RANDOM_KINDS)})-(\d{{1,9}})-(\d{{1,9}})(?:-(\d{{1,9}}))?")
+RANDOM_NAME = re.compile(
+    rf"({'|'.join(RANDOM_KINDS)})-(\d{{1,9}})-(\d{{1,9}})(?:-(\d{{1,9}}))?(?:-({'|'.join(LAYOUTS)}))?"
+)
 
 
 def load_network(source: Source) -> Network:
@@ -85,7 +88,9 @@ def load_network(source: Source) -> Network:
         if name in CATALOGUE:
             return _shipped(name)
         if match := RANDOM_NAME.fullmatch(name):
-            return random_network(match[1], variables=int(match[2]), arcs=int(match[3]), seed=int(match[4] or 0))
+            kind, variables, arcs, seed, rows = match.groups()
+            own: Any = rows or "independent"
+            return random_network(kind, variables=int(variables), arcs=int(arcs), seed=int(seed or 0), rows=own)
         if re.fullmatch(r"[\w ,-]{0,100}", name) and not Path(source).exists():
             raise InputError(
                 f"Unknown network {source!r}. Give a file, a random network such as gaussian-50-100, "

@@ -1,6 +1,6 @@
 """A Bayesian network, and samples from it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -15,7 +15,8 @@ from fdrcore.data.knowledge import Arc
 from fdrcore.data.screening import screen
 from fdrcore.errors import InputError
 from fdrcore.limits import check_size
-from fdrcore.networks.nodes import Linear, Node
+from fdrcore.networks.dependent_noise import LAYOUTS, DependentNoise, Rows
+from fdrcore.networks.nodes import Column, Linear, Node
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Network:
     parents: tuple[tuple[int, ...], ...]  # positions in names
     nodes: tuple[Node, ...]
     missing: tuple[float, ...] = ()  # the share of each variable that a sample hides, completely at random
+    rows: Rows = "independent"
 
     def __repr__(self) -> str:
         return f"Network({len(self.names)} variables, {len(self.arcs)} arcs)"
@@ -59,14 +61,19 @@ class Network:
             raise InputError(f"The network has a cycle: {cycle}. Remove one of these arcs.") from None
 
     def sample(self, n: int, seed: Any = 0) -> pd.DataFrame:
-        """`n` independent rows. The seed is anything that `numpy.random.default_rng` takes."""
-        return self._draw(n, seed).to_frame()
+        """`n` rows, after an "id" and a "time" if they have any. The seed is one for `numpy.random.default_rng`."""
+        data, described = self._draw(n, seed, {})
+        return pd.concat([pd.DataFrame(described), data.to_frame()], axis=1) if described else data.to_frame()
 
-    def dataset(self, n: int, seed: Any = 0) -> Dataset:
-        """The rows of `sample`, ready for the search without the detour through a DataFrame."""
-        return screen(self._draw(n, seed))
+    def dataset(self, n: int, seed: Any = 0, held: Mapping[Hashable, Column] | None = None) -> Dataset:
+        """The rows of `sample`, ready for the search. The variables in `held` take those values, and are not drawn."""
+        if self.rows != "independent":
+            from fdrcore.data.preparation import prepare  # the structure is found, as it would be in a user's table
 
-    def _draw(self, n: int, seed: Any) -> Dataset:
+            return prepare(self.sample(n, seed))
+        return screen(self._draw(n, seed, held or {})[0])
+
+    def _draw(self, n: int, seed: Any, held: Mapping[Hashable, Column]) -> tuple[Dataset, Mapping[str, Column]]:
         if not isinstance(n, Integral) or n < 1:
             raise InputError(f"The number of rows must be a whole number of at least 1, not {n!r}.")
         check_size(n, len(self.names))
@@ -83,10 +90,15 @@ class Network:
             numbers=np.empty((numeric, n)),
         )
         columns = [data.column(variable) for variable in range(len(self.names))]
+        noise = None if self.rows == "independent" else DependentNoise(rng, LAYOUTS[self.rows], n)
         for variable in self.order:
-            parents = self.parents[variable]
+            parents, out = self.parents[variable], columns[variable]
             levels = [len(data.labels[parent]) for parent in parents]
-            self.nodes[variable].draw([columns[parent] for parent in parents], levels, columns[variable], rng)
+            if self.names[variable] in held:
+                values = held[self.names[variable]]
+                out[:] = np.nan_to_num(values) if data.is_numeric[variable] else np.where(values == MISSING, 0, values)
+            else:
+                self.nodes[variable].draw([columns[parent] for parent in parents], levels, out, noise or rng)
         for variable in np.flatnonzero(self.missing):
             columns[variable][rng.random(n) < self.missing[variable]] = np.nan if data.is_numeric[variable] else MISSING
-        return data
+        return data, noise.columns if noise else {}

@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.kernels.sampling import draw_codes
+from fdrcore.networks.dependent_noise import DependentNoise
 
+Noise = np.random.Generator | DependentNoise
 Column = NDArray[Any]  # uint8 codes or float64 numbers
 Cuts = tuple[tuple[float, ...], ...]
 
@@ -31,7 +33,7 @@ class Table:
         sums = np.cumsum(self.probabilities, axis=1)
         return np.ascontiguousarray(sums / sums[:, -1:])
 
-    def draw(self, parents: Sequence[Column], levels: Sequence[int], out: Column, rng: np.random.Generator) -> None:
+    def draw(self, parents: Sequence[Column], levels: Sequence[int], out: Column, rng: Noise) -> None:
         draw_codes(self._cumulative, strata_of(parents, levels, len(out), self.cuts), rng.random(len(out)), out)
 
 
@@ -47,7 +49,7 @@ class Linear:
     def labels(self) -> tuple[str, ...]:
         return ()
 
-    def draw(self, parents: Sequence[Column], levels: Sequence[int], out: Column, rng: np.random.Generator) -> None:
+    def draw(self, parents: Sequence[Column], levels: Sequence[int], out: Column, rng: Noise) -> None:
         strata = strata_of(parents, levels, len(out)) if any(levels) else 0
         rng.standard_normal(out=out)
         out *= self.deviations[strata]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fdrcore.errors import InputError
 from fdrcore.limits import MAX_PARAMETERS, MAX_VARIABLES
+from fdrcore.networks.dependent_noise import ROW_KINDS, Rows
 from fdrcore.networks.network import Network
 from fdrcore.networks.nodes import Linear, Node, Table
 
@@ -17,7 +18,13 @@ TERTILES = (-0.43, 0.43)  # of the standard normal
 
 
 def random_network(
-    kind: str = "gaussian", *, variables: int = 50, arcs: int | None = None, seed: Any = 0, missing: float = 0.0
+    kind: str = "gaussian",
+    *,
+    variables: int = 50,
+    arcs: int | None = None,
+    seed: Any = 0,
+    missing: float = 0.0,
+    rows: Rows = "independent",
 ) -> Network:
     """A network whose graph is drawn uniformly given a random order. By default it has one arc for each variable.
 
@@ -36,6 +43,9 @@ def random_network(
         Or anything else that `numpy.random.default_rng` takes.
     missing : float
         The share of values that a sample lacks, completely at random.
+    rows : {"independent", "groups", "series", "panel"}
+        How a sample's rows depend on one another: in groups of 5 with an "id", as one series with a "time", or as
+        series of 20 steps with both. Each row follows the network all the same.
 
     Returns
     -------
@@ -50,9 +60,13 @@ def random_network(
     Network(8 variables, 10 arcs)
     >>> network.sample(100).shape
     (100, 8)
+    >>> list(fdrcore.random_network(variables=2, rows="panel").sample(100))
+    ['id', 'time', 'X1', 'X2']
     """
     if kind not in RANDOM_KINDS:
         raise InputError(f"Unknown kind of network {kind!r}. Choose one of: {', '.join(RANDOM_KINDS)}.")
+    if rows not in ROW_KINDS:
+        raise InputError(f"Unknown kind of rows {rows!r}. Choose one of: {', '.join(ROW_KINDS)}.")
     if not 2 <= variables <= MAX_VARIABLES:
         raise InputError(f"A random network needs from 2 to {MAX_VARIABLES:,} variables, not {variables:,}.")
     most = min(variables * (variables - 1) // 2, MAX_ARCS)
@@ -71,7 +85,7 @@ def random_network(
         raise InputError("That many arcs would make the probability tables too large. Ask for fewer arcs.")
     nodes = tuple(_random_node(*family, rng) for family in families)
     names = tuple(f"X{number}" for number in range(1, variables + 1))
-    return Network(names, parents, nodes, (missing,) * variables)
+    return Network(names, parents, nodes, (missing,) * variables, rows)
 
 
 def _random_parents(variables: int, arcs: int, rng: np.random.Generator) -> tuple[tuple[int, ...], ...]:

@@ -21,6 +21,7 @@ def pack_network(network: Network) -> bytes:
             nodes.append({"shape": array.shape})
         arrays.append(array.ravel())
     structure = {"names": network.names, "parents": network.parents, "missing": network.missing, "nodes": nodes}
+    structure |= {} if network.rows == "independent" else {"rows": network.rows}
     file = BytesIO()
     np.savez_compressed(file, structure=json.dumps(structure).encode(), parameters=np.concatenate(arrays))
     return file.getvalue()
@@ -38,4 +39,5 @@ def unpack_network(content: bytes) -> Network:
         else:
             nodes.append(Linear(intercepts=array[:, 0], deviations=array[:, 1], weights=array[:, 2:]))
     parents = tuple(map(tuple, structure["parents"]))
-    return Network(tuple(structure["names"]), parents, tuple(nodes), tuple(structure["missing"]))
+    rows = structure.get("rows", "independent")
+    return Network(tuple(structure["names"]), parents, tuple(nodes), tuple(structure["missing"]), rows)

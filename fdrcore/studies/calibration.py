@@ -12,7 +12,7 @@ from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import map_threads
 from fdrcore.studies.design import Replicate
-from fdrcore.studies.rehearsal import lifelike_network, rerun
+from fdrcore.studies.rehearsal import lifelike_world, rerun
 from fdrcore.studies.runs import Q_GRID, Run, record
 from fdrcore.studies.summary import StudyResult
 
@@ -87,13 +87,13 @@ def check_calibration(
     check_result(result, FdrResult, "check_calibration", "estimate_fdr")
     check_resampling("replicates", replicates, seed, threads)
     job, skeleton = progress or Progress(), result.skeleton
-    network = lifelike_network(skeleton, threads, job)
+    world = lifelike_world(skeleton, threads, job)
     rows = skeleton.data.n_rows
-    sizes = [rows, *(rows * factor for factor in GROWTH if rows * factor * len(network.names) <= MAX_CELLS)]
+    sizes = [rows, *(rows * factor for factor in GROWTH if rows * factor * len(skeleton.data.names) <= MAX_CELLS)]
     plan = [Replicate("fitted", n, number) for n in sizes for number in range(replicates)]
 
     def score(replicate: Replicate) -> list[Run]:
-        evaluation = rerun(result, network, replicate.n, seed, replicate.number, job)
+        evaluation = rerun(result, world, replicate.n, seed, replicate.number, job)
         return [record(evaluation, skeleton.settings.method, result.estimator, {})]
 
     job.begin("Searching simulated samples", len(plan))
@@ -108,4 +108,4 @@ def check_calibration(
     ).groupby("n")
     columns = {"fdr": wide["value", "fdr"], "fdr_se": wide["se", "fdr"]}
     columns |= {"found": found.mean().stack(), "found_se": found.sem().stack()}
-    return Calibration(network, replicates, pd.DataFrame(columns).rename_axis(["n", "q"]).reset_index())
+    return Calibration(world.networks[0], replicates, pd.DataFrame(columns).rename_axis(["n", "q"]).reset_index())

@@ -1,11 +1,10 @@
 """The parametric bootstrap estimator (Armen and Tsamardinos 2014, section 5.1.1)."""
 
-from itertools import product
-
 import numpy as np
 
 from fdrcore.fdr.result import Curve, Resampling
-from fdrcore.fdr.surrogate.simulation import plausible_network, search_sample, simulated_curve
+from fdrcore.fdr.surrogate.simulation import plausible_network, simulated_curve
+from fdrcore.fdr.surrogate.world import World
 from fdrcore.runtime.threads import map_threads
 from fdrcore.search.skeleton import Skeleton
 
@@ -13,16 +12,12 @@ from fdrcore.search.skeleton import Skeleton
 def bootstrap_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
     """The mean of V(t) / max(R(t), 1) over samples from a fitted network, whose links are known."""
     resamples, seed, threads, progress = resampling
-    network = plausible_network(skeleton, threads, progress)
-    true_links = {frozenset(arc) for arc in network.arcs}
+    world = World.like(skeleton, lambda plain: plausible_network(plain, threads, progress))
 
     def realised_fdr(resample: int) -> Curve:
-        found = search_sample(skeleton, network, skeleton.data.n_rows, (seed, resample), progress)
-        names, tested = found.data.names, ~found.exempt
-        false = [
-            true_links.isdisjoint(frozenset((names[x], names[y])) for x, y in product(*found.ends(rank)))
-            for rank in np.flatnonzero(tested).tolist()
-        ]
+        found = world.search(skeleton.data.n_rows, (seed, resample), progress)
+        tested = ~found.exempt
+        false = ~world.is_true(found)[tested]
         return Curve(found.log_scale[tested], np.cumsum(false) / np.arange(1, len(false) + 1))
 
     progress.begin("Searching simulated samples", resamples)

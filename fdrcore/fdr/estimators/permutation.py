@@ -11,7 +11,8 @@ from fdrcore.runtime.threads import map_threads
 from fdrcore.search.links import join, match_ends
 from fdrcore.search.methods.mmpc import search_ends
 from fdrcore.search.problem import Problem
-from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.rows.residuals import on_residuals
+from fdrcore.search.skeleton import Skeleton, parts_of
 from fdrcore.search.stepup import expected_false
 from fdrcore.vocabulary import TESTS
 
@@ -19,7 +20,9 @@ from fdrcore.vocabulary import TESTS
 def permutation_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
     """E[R0(t)] / max(R(t), 1): the links expected if every pair were unlinked, over the links found."""
     skeleton.data.require_rows("The permutation estimator")
-    null = _null_links(skeleton, *resampling)
+    nulls = [_null_links(on_residuals(part.skeleton), *resampling) for part in parts_of(skeleton)]
+    steps = np.unique(np.concatenate([np.empty(0), *(each.log_t for each in nulls)]))
+    null = Curve(steps, sum((each.at(steps) for each in nulls), np.zeros(len(steps))))
     log_p, log_scale = skeleton.log_p[~skeleton.exempt], skeleton.log_scale[~skeleton.exempt]
     if skeleton.method.probability:
         # These methods don't rank by p-value, so BH's bound for any order is used, with E[R0(t)] in the place of
@@ -36,7 +39,7 @@ def permutation_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
 def _null_links(skeleton: Skeleton, resamples: int, seed: int, threads: int | None, progress: Progress) -> Curve:
     """E[R0(t)]. One shuffle of a variable serves every pair in which it has no arc."""
     data, settings = skeleton.data, skeleton.settings
-    if TESTS[settings.test].uses_ranks:
+    if TESTS[settings.test].uses_ranks and data.nuisance is None:
         data = with_normal_scores(data)  # the test sees only ranks, and lines fit these better than skewed values
     dag = as_graph(plausible_dag(skeleton, threads, progress))
     local = settings.target is not None

@@ -1,7 +1,6 @@
-"""A stand-in for the unknown truth: a network fitted to the data, and searches on samples from it."""
+"""A stand-in for the unknown truth: a network fitted to the data."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -41,13 +40,8 @@ def network_on(dag: Parents, skeleton: Skeleton) -> Network:
     order = sorted(range(len(dag)), key=lambda variable: str(data.names[variable]))
     place = np.argsort(order).tolist()
     parents = [sorted(place[parent] for parent in dag[variable]) for variable in order]
-    return fit_network(data.select(order), parents, normal_scores=TESTS[skeleton.settings.test].uses_ranks)
-
-
-def search_sample(skeleton: Skeleton, network: Network, n: int, seed: Any, progress: Progress) -> Skeleton:
-    """Repeat the search behind a skeleton on `n` fresh rows from the network, on this thread alone."""
-    data = replace(network.dataset(n, seed), knowledge=skeleton.data.knowledge)
-    return run_search(data, skeleton.settings, threads=1, progress=progress.child())
+    ranked = TESTS[skeleton.settings.test].uses_ranks and data.nuisance is None
+    return fit_network(data.select(order), parents, normal_scores=ranked)
 
 
 def simulated_curve(skeleton: Skeleton, mean: Curve, resamples: int) -> Curve:

@@ -13,6 +13,7 @@ from fdrcore.runtime.progress import Progress
 from fdrcore.search.effects.orders import sample_orders, score_links
 from fdrcore.search.knowledge import allowed_arcs
 from fdrcore.search.problem import Problem
+from fdrcore.search.rows.own_past import own_pasts
 from fdrcore.search.settings import Settings
 
 MOST_ROWS = 10_000  # the order is judged on this many rows; effects use them all
@@ -46,6 +47,7 @@ class Adjustment:
         places = sample_orders(problem, score_links(problem, problem.place[links])).places
         self._places = np.ascontiguousarray(places.reshape(-1, problem.size).T[problem.place])
         allowed = allowed_arcs(data) if data.knowledge else None
+        self._pasts = [[past for past in own if past >= 0] for own in own_pasts(data).tolist()]
         self._sources = {entry.column: entry.sources for entry in data.derived}
         self._possible_parents: list[list[int]] = [[] for _ in data.names]
         for x, y in links[:found].tolist():
@@ -71,4 +73,6 @@ class Adjustment:
                 shares[parent] = shares.get(parent, 0.0) + count / len(later)
         given = [parent for parent, share in shares.items() if share > LIKELY]
         given = sorted(given, key=lambda parent: -round(shares[parent], 1))[:MOST_GIVEN]
+        pasts = [past for past in (*self._pasts[x], *self._pasts[y]) if past not in (x, y)]  # as in the search's tests
+        given = list(dict.fromkeys(given + pasts))
         return (x, y, given) if self.chance_of_order(x, y) >= 0.5 else (y, x, given)

@@ -11,9 +11,11 @@ from fdrcore.errors import InputError
 from fdrcore.kernels.citests.independence import FORBIDDEN
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.effects.record import in_words
-from fdrcore.search.explain.tracing import Trial, deciding, link_trials, trace_pairs
+from fdrcore.search.explain.across_parts import in_context, parts_testing
+from fdrcore.search.explain.tracing import Trial, deciding, in_users_terms, link_trials, trace_pairs
+from fdrcore.search.knowledge import allowed_arcs
 from fdrcore.search.problem import Problem, position_of
-from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton
+from fdrcore.search.skeleton import HasSkeleton, Part, Skeleton, as_skeleton, from_parts
 
 
 class Explanation(NamedTuple):
@@ -53,6 +55,8 @@ def explain(skeleton: Skeleton | HasSkeleton, x: Hashable, y: Hashable) -> Expla
     if not len(ranks):
         ends = np.concatenate([skeleton.pairs[:, :, None], skeleton.also], axis=2)
         ranks = np.flatnonzero(((ends == first).any(axis=2) & (ends == second).any(axis=2)[:, ::-1]).any(axis=1))
+    if skeleton.data.structure is not None:
+        return _across_parts(skeleton, first, second, ranks.tolist())
     if len(ranks):
         return _link(skeleton, ranks[0], link_trials(skeleton)[ranks[0]])
     return _ruled_out(skeleton, first, second) or _absence(skeleton, first, second)
@@ -60,7 +64,31 @@ def explain(skeleton: Skeleton | HasSkeleton, x: Hashable, y: Hashable) -> Expla
 
 def explain_links(skeleton: Skeleton) -> list[Explanation]:
     """One for each rank."""
-    return [_link(skeleton, rank, trial) for rank, trial in enumerate(link_trials(skeleton))]
+    trials = link_trials(skeleton)
+    if skeleton.data.structure is None:
+        return [_link(skeleton, rank, trial) for rank, trial in enumerate(trials)]
+
+    def of_part(part: Part) -> list[Explanation]:
+        found = explain_links(part.skeleton)
+        return [each._replace(sentence=in_context(each.sentence, part, skeleton.data)) for each in found]
+
+    found = from_parts(skeleton, of_part)
+    return [each._replace(trial=each.trial and trial) for each, trial in zip(found, trials, strict=True)]
+
+
+def _across_parts(skeleton: Skeleton, x: int, y: int, ranks: list[int]) -> Explanation:
+    """The pair's links at every lag and level, strongest first, or else why each level has none."""
+    data, links = skeleton.data, explain_links(skeleton) if ranks else []
+    found = [links[rank] for rank in ranks if rank == ranks[0] or rank < skeleton.believed]
+    for part, first, second in () if found else parts_testing(skeleton, x, y):
+        verdict, sentence, trial = _ruled_out(part.skeleton, first, second) or _absence(part.skeleton, first, second)
+        if verdict == "forbidden" and allowed_arcs(data)[[x, y], [y, x]].any():
+            verdict, sentence = "independent", f"the means of {listed(data, (x, y))} only echo their single rows."
+        found.append(Explanation(verdict, in_context(sentence, part, data), trial and in_users_terms(trial, part)))
+    if not found:
+        sentence = f"{listed(data, (x, y))} could not be tested: at no level are both left to vary."
+        return Explanation("untestable", sentence, None)
+    return found[0]._replace(sentence=" ".join(each.sentence for each in found))
 
 
 def p_text(log_p: float) -> str:

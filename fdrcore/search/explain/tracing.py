@@ -1,6 +1,7 @@
 """Which tests a pair was given. A search keeps no such record, so it is replayed with the pair watched."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,14 @@ from numpy.typing import NDArray
 from fdrcore.data.dataset import Dataset
 from fdrcore.kernels.citests.independence import SKIPPED, TRACE_HEAD, TRACED
 from fdrcore.runtime.progress import Progress
+from fdrcore.search.explain.across_parts import parts_testing
 from fdrcore.search.found import Outcomes
 from fdrcore.search.pipeline import replay
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import ask
 from fdrcore.search.ranking import strength_and_sign
 from fdrcore.search.settings import Settings
-from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.skeleton import Part, Skeleton
 
 Pair = tuple[int, int]
 
@@ -43,7 +45,9 @@ def deciding(trials: Iterable[Trial]) -> Trial | None:
 
 
 def trace_pairs(skeleton: Skeleton, pairs: Sequence[Pair], progress: Progress | None = None) -> dict[Pair, list[Trial]]:
-    """Each pair's tests, with the lower position first in each key."""
+    """Each pair's tests, with the lower position first in each key. For dependent rows, those at one time."""
+    if skeleton.data.structure is not None:
+        return _trace_parts(skeleton, pairs, progress)
     problem = Problem(skeleton.data, skeleton.settings, None, progress or Progress())
     around = problem.place[np.ravel(pairs)].tolist() if 0 < len(pairs) <= FEW_PAIRS else None
     trials: dict[Pair, list[Trial]] = {(min(pair), max(pair)): [] for pair in pairs}
@@ -51,6 +55,23 @@ def trace_pairs(skeleton: Skeleton, pairs: Sequence[Pair], progress: Progress | 
     for trial in sorted(set(watch(problem, pairs, lambda: replay(problem, around))), key=lambda t: (len(t.given), t)):
         trials[min(trial.x, trial.y), max(trial.x, trial.y)].append(trial)
     return trials
+
+
+def _trace_parts(skeleton: Skeleton, pairs: Sequence[Pair], progress: Progress | None) -> dict[Pair, list[Trial]]:
+    trials: dict[Pair, list[Trial]] = {(min(pair), max(pair)): [] for pair in pairs}
+    firsts = [found[0] for pair in trials if (found := parts_testing(skeleton, *pair))]
+    for part in skeleton.parts:
+        own = [(x, y) for each, x, y in firsts if each is part]
+        for trial in chain.from_iterable(trace_pairs(part.skeleton, own, progress).values()):
+            trial = in_users_terms(trial, part)
+            trials[min(trial.x, trial.y), max(trial.x, trial.y)].append(trial)
+    return trials
+
+
+def in_users_terms(trial: Trial, part: Part) -> Trial:
+    """With positions in the user's Dataset, where a past value has that of its column."""
+    x, y, *given = part.columns[[trial.x, trial.y, *trial.given]].tolist()
+    return trial._replace(x=x, y=y, given=tuple(dict.fromkeys(each for each in given if each not in (x, y))))
 
 
 def watch(problem: Problem, pairs: Sequence[Pair], search: Callable[[], object]) -> list[Trial]:

@@ -7,6 +7,7 @@ from fdrcore.data.rows.dependence import Positions, Values, sums_by
 
 MOST_VARIABLES = 16
 FEWEST_CLUSTERS = 12
+CENTRING, MOST_CENTRING = 1.3, 0.8
 MOST_ROWS_IN_A_BLOCK = 200
 
 
@@ -14,7 +15,7 @@ def design_effect(residuals: Values, groups: Positions | None, steps: NDArray[np
     """The cluster-robust variance of the residuals' cross products over their plain one (Liang and Zeger 1986).
 
     Clusters are groups, or blocks of time; a panel also has its periods (Cameron, Gelbach and Miller 2011). It is
-    averaged over the unlinked pairs of the more dependent half of the variables, and counts as far as it is beyond chance.
+    averaged over the unlinked pairs of the more dependent half of the variables, and counts where it is beyond chance.
     `share` is what the lost degrees of freedom already take.
     """
     rows = residuals.shape[1]
@@ -50,3 +51,15 @@ def _excess(residuals: Values, clusters: Positions, share: float) -> float:
     worst = np.argsort(-means, kind="stable")[: max((size + 1) // 2, 2)]
     chosen = ratios[worst][unlinked[worst]]
     return max(float(chosen.mean() - 1 - 2 * np.sqrt(4 / count / len(chosen))), 0.0)
+
+
+def centring_effect(now: Values, past: Values, stretch: float) -> float:
+    """What is added to the variance of a lagged coefficient when a mean or a trend is fitted to each `stretch` of rows.
+
+    A series forgets in (1 + ρ) / (1 - ρ) steps. Where that nears the stretch, its past depends on the errors through
+    the fit, as in Dickey and Fuller's regression. The constants were measured on simulated series and panels.
+    """
+    now, past = np.nan_to_num(now), np.nan_to_num(past)
+    slopes = np.vecdot(now, past) / np.maximum(np.vecdot(past, past), 1e-12)
+    slopes = np.clip(slopes + (1 + slopes) / stretch, 0, 0.999)
+    return float(np.minimum(CENTRING * (1 + slopes) / (1 - slopes) / stretch, MOST_CENTRING).mean())

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.search.problem import position_of
+from fdrcore.search.rows.inner import Inner
 from fdrcore.search.rows.splitting import split_rows
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Part, Skeleton
@@ -27,13 +28,19 @@ _PLAIN: dict[str, NDArray[np.generic]] = {
 
 
 def search_parts(data: Dataset, settings: Settings, search: Callable[[Dataset], Skeleton]) -> Skeleton:
-    """Every method's scale means the same in any table, so the rankings merge, and the hypotheses add up."""
     started = perf_counter()
     if settings.target is not None:
         position_of(data, settings.target)
+    return replace(search_inners(data, split_rows(data), settings, search), seconds=perf_counter() - started)
+
+
+def search_inners(
+    data: Dataset, inners: list[Inner], settings: Settings, search: Callable[[Dataset], Skeleton]
+) -> Skeleton:
+    """Every method's scale means the same in any table, so the rankings merge, and the hypotheses add up."""
     parts, hypotheses = [], 0
     shown: set[frozenset[int]] = set()
-    for inner in split_rows(data):
+    for inner in inners:
         if settings.target is not None and settings.target not in inner.data.names:
             continue
         found = search(inner.data)
@@ -45,7 +52,7 @@ def search_parts(data: Dataset, settings: Settings, search: Callable[[Dataset], 
                 shown.update([frozenset((x, y))] if found.exempt[rank] else [])
         parts.append(part)
         hypotheses += _hypotheses(part, data) + inner.ruled_out * (settings.target is None)
-    return replace(_merged(data, settings, parts), hypotheses=hypotheses, seconds=perf_counter() - started)
+    return replace(_merged(data, settings, parts), hypotheses=hypotheses)
 
 
 def answers_for(part: Part, data: Dataset, x: int, y: int) -> bool:

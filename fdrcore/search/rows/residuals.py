@@ -1,10 +1,17 @@
 """The linear test's features, given a Dataset's nuisance design."""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.kernels.citests.basis import FULL_WIDTH, PRESENCE, START
+
+if TYPE_CHECKING:
+    from fdrcore.search.skeleton import Skeleton
 
 
 def remove_nuisance(
@@ -28,3 +35,12 @@ def remove_nuisance(
     values = np.nan_to_num(data.nuisance.residuals(values))
     spread = np.sqrt(np.mean(values**2, axis=1, keepdims=True))
     features[:] = values / np.where(spread > 0, spread, 1.0)
+
+
+def on_residuals(skeleton: "Skeleton") -> "Skeleton":
+    """With its table's design taken out of the continuous variables, and each row worth as much as before."""
+    data = skeleton.data
+    if data.nuisance is None:
+        return skeleton
+    left = replace(Nuisance.empty(data.n_rows), design_effect=1 / data.row_share)
+    return replace(skeleton, data=replace(data, numbers=data.nuisance.residuals(data.numbers), nuisance=left))

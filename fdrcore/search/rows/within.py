@@ -12,7 +12,7 @@ from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.structure import RowStructure
 from fdrcore.limits import MIN_ROWS, check_size
 from fdrcore.search.knowledge import allowed_arcs
-from fdrcore.search.rows.design_effect import design_effect
+from fdrcore.search.rows.design_effect import centring_effect, design_effect
 from fdrcore.search.rows.inner import WITHIN, Inner, lagged_name
 from fdrcore.search.rows.short_panels import without_nickell_bias
 
@@ -45,6 +45,9 @@ def within_groups(data: Dataset, structure: RowStructure) -> Inner | None:
     own = [variable for variable in range(len(present)) if variable not in derived]
     steps = None if structure.steps is None else structure.steps[rows]
     effect = design_effect(standardised(news[present[own]]), groups, steps, nuisance.row_share)
+    if pasts:
+        fitted = 1 + min(len(nuisance.covariates), 1) if groups is None else groups.max() + 1
+        effect += centring_effect(now[present[own]], pasts[0][present[own]], len(rows) / fitted)
     inner = _with_pasts(data, own, sources, replace(nuisance, design_effect=effect) or None)
     if structure.lags and groups is not None and steps is not None:
         inner = without_nickell_bias(inner, own, structure.lags, groups, steps)
