@@ -7,7 +7,13 @@ import streamlit as st
 
 from fdrcore.data.notes import plural
 from fdrcore.errors import InputError
-from fdrcore.evaluation.error_types import FALSE_NEGATIVE_TYPES, FALSE_POSITIVE_TYPES, ErrorTypes, classify_errors
+from fdrcore.evaluation.error_types import (
+    FALSE_NEGATIVE_TYPES,
+    FALSE_POSITIVE_TYPES,
+    RANKING_TYPES,
+    ErrorTypes,
+    classify_errors,
+)
 from fdrcore.evaluation.relaxed import relax, worst_max_k, worst_min_n
 from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.views.analysis import Analysis
@@ -86,7 +92,7 @@ def errors_at_threshold(view: View, drawn: Analysis, judged: Evaluation, types: 
     result, level = analysis.result, analysis.level
     cue = threshold_cue(analysis) | {
         "threshold": slider_state(analysis.threshold, analysis.q),
-        "note": wording.positive_fdr(result, level),
+        "note": wording.positive_fdr(analysis),
     }
     converse(view, cue, partial(keep_gestures, scale=result.skeleton.scale))
     if analysis.evaluation and judged is not analysis.evaluation:
@@ -94,10 +100,11 @@ def errors_at_threshold(view: View, drawn: Analysis, judged: Evaluation, types: 
     if types is None:
         return
     counts = types.counts(**level)
+    rare = ("otherFP", "otherFN", *(() if result.skeleton.method.probability else RANKING_TYPES))
     groups = {"False links": FALSE_POSITIVE_TYPES, "Missed links": FALSE_NEGATIVE_TYPES}
     for column, (title, terms) in zip(st.columns(2), groups.items(), strict=True):
         with column:
-            shown = {code: term for code, term in terms.items() if counts[code] or not code.startswith("other")}
+            shown = {code: term for code, term in terms.items() if counts[code] or code not in rare}
             tally(title, [(counts[code], f"{term.label} ({code})", term.help) for code, term in shown.items()])
     table = error_table(types, level)
     if len(table):

@@ -101,9 +101,12 @@ def lmm() -> None:
         "the hub stays unaware of some links. Each neighbour that it holds fixed weakens its other true links.",
     )
     play("lmm", lambda _: stories.lmm_story(conditioning.hub_sample()))
-    if figure := compute(("weakening",), LABEL, lambda _: conditioning.weakening_figure(conditioning.hub_sample())):
+    if figure := compute(("weakening",), LABEL, lambda _: conditioning.weakening_figure()):
         st.subheader("Why more neighbours weaken a true link", anchor=False)
-        caption("A, B, C and D each echo the hub. Holding them fixed leaves less of the hub free to vary with Weak.")
+        caption(
+            "A, B, C and D each echo the hub. Holding them fixed leaves less of the hub free to vary with Weak. "
+            f"Each bar is the mean of {conditioning.HUB_SAMPLES} samples."
+        )
         plots.show(figure, "weakening", height=260)
 
 
@@ -116,19 +119,23 @@ def error_types() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         labels = {code: f"{ERROR_TYPES[code].label} ({code})" for code in mistakes.HAUNTS}
         code = pick("Type of error", labels, "t1FP", width="stretch")
-        instance = memory.get(("instance", code), 0)
-        st.button(
-            "Another", "repeat-another", on_click=memory.update, args=({("instance", code): (instance + 1) % 10},)
-        )
-    play("mistake", partial(mistakes.error_story, code, instance), code, instance)
+        examples = compute(("mistakes", code), LABEL, partial(mistakes.error_stories, code))
+        if not examples:
+            return
+        number = memory.get(("example", code), 0)
+        turn = partial(memory.__setitem__, ("example", code), (number + 1) % len(examples))
+        label = f"Another ({number + 1} of {len(examples)})"
+        st.button(label, "repeat-another", on_click=turn, disabled=len(examples) == 1)
+    play("mistake", lambda _: examples[number], code, number)
 
 
 def lying_estimate() -> None:
     brief(
         "Barley's variables have up to 67 levels. The set-up in Armen and Tsamardinos's report skips a test with few "
-        "rows for each cell, and keeps the link. Our default performs every test.",
+        "rows for each cell, and keeps the link. Our calibrated test performs every test.",
         "the FDR level q.",
-        "the report's curve is far above the dotted line: a skipped test leaves a false link with a tiny p-value.",
+        "at every usual level, up to q = 0.2, far more of the report's links are false than it claims: a skipped test "
+        "leaves a false link with a tiny p-value. The claim catches up only near the top of the slider.",
     )
     rows = pick("Rows of Barley", {size: f"{size:,} rows" for size in (1000, 10000)}, 10000)
     play("barley", partial(mistakes.barley_scene, rows), rows, start=("q", 0.05))

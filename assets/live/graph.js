@@ -154,7 +154,7 @@ export class Graph {
     context.save();
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, canvas.width, canvas.height);
-    drawLinks(context, this.lines, { ...this.sizes, background: this.theme.background, falseColour: spec.false_colour });
+    drawLinks(context, this.lines, { ...this.sizes, background: this.theme.background, falseColour: spec.false_colour, dotColour: spec.dot_colour });
     context.restore();
   }
 

@@ -5,7 +5,7 @@ export const LEGEND_MARKS = {
   cross: "M8.5 2.5l7 7M15.5 2.5l-7 7",
   minus: "M7 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0M9.5 6h5",
   plus: "M7 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0M9.5 6h5M12 3.5v5",
-  dot: "M17.5 6a2 2 0 1 0 4 0a2 2 0 1 0-4 0M18.5 6h2",
+  dot: "M15 6a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0M16.3 6a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0M17.6 6a.9.9 0 1 0 1.8 0a.9.9 0 1 0-1.8 0",
 };
 
 const ROOM_NEEDED = { plus: 44, minus: 20, cross: 0 }; // pixels between variables: zooming in shows more
@@ -18,12 +18,13 @@ function trace(context, x, y, ...steps) {
 }
 
 /** `lines` are {from, to, look, middle, ends}, where the last two name marks. */
-export function drawMarks(context, lines, { room, radius, mark: size, background, falseColour }) {
+export function drawMarks(context, lines, { room, radius, mark: size, background, falseColour, dotColour }) {
+  const marks = { background, dotColour };
   context.save();
   for (const { from, to, look, middle, ends } of lines) {
     context.strokeStyle = context.fillStyle = look.colour;
-    if (ends?.[0]) drawEnd(context, ends[0], from, to, radius, size);
-    if (ends?.[1]) drawEnd(context, ends[1], to, from, radius, size);
+    if (ends?.[0]) drawEnd(context, ends[0], from, to, radius, size, marks);
+    if (ends?.[1]) drawEnd(context, ends[1], to, from, radius, size, marks);
     if (!middle || room < ROOM_NEEDED[middle]) continue;
     const [x, y, arm] = [(from.x + to.x) / 2, (from.y + to.y) / 2, size * (middle === "cross" ? 0.85 : 0.55)];
     context.beginPath();
@@ -41,14 +42,21 @@ export function drawMarks(context, lines, { room, radius, mark: size, background
   context.restore();
 }
 
-function drawEnd(context, type, end, otherEnd, clearance, size) {
+function drawEnd(context, type, end, otherEnd, clearance, size, { background, dotColour }) {
   const angle = Math.atan2(otherEnd.y - end.y, otherEnd.x - end.x);
   const along = (distance, aside = 0) => [
     end.x + (clearance + distance) * Math.cos(angle) - aside * Math.sin(angle),
     end.y + (clearance + distance) * Math.sin(angle) + aside * Math.cos(angle),
   ];
   context.beginPath();
-  if (type === "dot") context.arc(...along(1.7 * size), 0.85 * size, 0, 2 * Math.PI);
-  else [along(0), along(2.4 * size, 1.1 * size), along(2.4 * size, -1.1 * size)].forEach((at) => context.lineTo(...at));
+  context.save();
+  if (type === "dot") {
+    Object.assign(context, { fillStyle: dotColour, strokeStyle: background, lineWidth: 0.6 * size });
+    context.arc(...along(2.2 * size), 1.15 * size, 0, 2 * Math.PI);
+    context.stroke();
+  } else {
+    [along(0), along(2.4 * size, 1.1 * size), along(2.4 * size, -1.1 * size)].forEach((at) => context.lineTo(...at));
+  }
   context.fill();
+  context.restore();
 }

@@ -38,6 +38,13 @@ def build_parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"fdrcore {__version__}")
     parser.add_argument("--port", type=int, metavar="N", help="of the dashboard, on 127.0.0.1 (8501, or the next free)")
     parser.add_argument("--no-browser", action="store_true", help="don't open the dashboard in a browser")
+    parser.add_argument(
+        "--classroom",
+        nargs="?",
+        const="",
+        metavar="HOST",
+        help="let others use the dashboard, within limits, at this name or address (this machine's name)",
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     parser.set_defaults(command=None)
     for name, summary, describe in (

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+from itertools import zip_longest
 
 from fdrcore.errors import InputError
 
@@ -15,7 +17,8 @@ class Knowledge:
     Parameters
     ----------
     forbidden, required : list of (cause, effect), optional
-        A required link is marked as assumed, and counts in no FDR.
+        A required link is marked as assumed, and counts in no FDR. Require both of its arcs to leave its
+        direction open.
     tiers : list of lists of names, optional
         The earliest first. No arc runs from a later tier to an earlier one.
     closed_tiers : list of int, optional
@@ -54,6 +57,18 @@ class Knowledge:
     def names(self) -> set[Hashable]:
         return {name for group in (*self.tiers, *self.forbidden, *self.required) for name in group}
 
+    @property
+    def required_arcs(self) -> frozenset[Arc]:
+        """Those with a direction. A pair that is required both ways is a link, which may run either way."""
+        return frozenset(arc for arc in self.required if arc[::-1] not in self.required)
+
+    def merged(self, other: "Knowledge") -> "Knowledge":
+        """All that either knows. Tiers are matched by their places."""
+        tiers = tuple(
+            tuple(dict.fromkeys(one + two)) for one, two in zip_longest(self.tiers, other.tiers, fillvalue=())
+        )
+        return replace(self.with_arcs_of(other), tiers=tiers, closed_tiers=self.closed_tiers | other.closed_tiers)
+
     def with_arcs_of(self, other: "Knowledge") -> "Knowledge":
         return replace(self, forbidden=self.forbidden | other.forbidden, required=self.required | other.required)
 
@@ -71,8 +86,27 @@ class Knowledge:
             for name in names:
                 if tier_of.setdefault(name, tier) != tier:
                     raise InputError(f"{name!r} is in tiers {tier_of[name] + 1} and {tier + 1}. Keep it in one.")
-        for cause, effect in self.required:
-            if (cause, effect) in self.forbidden:
+
+        def is_backwards(cause: Hashable, effect: Hashable) -> bool:
+            return cause in tier_of and effect in tier_of and tier_of[cause] > tier_of[effect]
+
+        arcs = self.required_arcs
+        causes: TopologicalSorter[Hashable] = TopologicalSorter()
+        for cause, effect in sorted(self.required, key=str):
+            ruled_out = [arc in self.forbidden or is_backwards(*arc) for arc in ((cause, effect), (effect, cause))]
+            if (cause, effect) not in arcs:
+                if all(ruled_out):
+                    raise InputError(
+                        f"The link {cause!r} – {effect!r} is both required and forbidden. Remove one of the rules."
+                    )
+            elif (cause, effect) in self.forbidden:
                 raise InputError(f"{cause!r} → {effect!r} is both required and forbidden. Remove one of the two.")
-            if cause in tier_of and effect in tier_of and tier_of[cause] > tier_of[effect]:
+            elif is_backwards(cause, effect):
                 raise InputError(f"{cause!r} → {effect!r} is required, but runs against the tiers. Turn it round.")
+            if (cause, effect) in arcs or ruled_out[1]:
+                causes.add(effect, cause)
+        try:
+            causes.prepare()
+        except CycleError as error:
+            cycle = " → ".join(map(repr, error.args[1]))
+            raise InputError(f"The required arcs form a cycle: {cycle}. Remove one, or require it both ways.") from None

@@ -15,7 +15,7 @@ from fdrcore.evaluation.truth import Pair, Truth, ordered
 from fdrcore.networks.network import Network
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.citests.reliability import counted_constants, rows_for
-from fdrcore.search.explain.tracing import Trial, deciding, trace_pairs
+from fdrcore.search.explain.tracing import Trial, deciding, link_trials, trace_pairs
 from fdrcore.search.skeleton import Skeleton
 from fdrcore.vocabulary import Term
 
@@ -23,15 +23,18 @@ FALSE_POSITIVE_TYPES = {
     "t1FP": Term("Bad luck", "A test with a truly separating set was performed, and found dependence by chance."),
     "ddFP": Term("Test skipped", "Every test with a separating set was skipped as unreliable, so the link stayed."),
     "fnFP": Term("Right test never tried", "No separating set was tried, usually because one of its links was missed."),
+    "wkFP": Term("Kept on weak evidence", "A test found the pair independent, but the threshold reaches down to it."),
     "otherFP": Term("Cause unknown", "The true graph has undirected links or a cycle, so it names no separating sets."),
 }
 FALSE_NEGATIVE_TYPES = {
     "ddFN": Term("Untestable", "Even the test of the pair alone was skipped as unreliable, so the link was dropped."),
     "ufFN": Term("Unfaithful", "The pair really is independent given the deciding set, in spite of its link."),
     "t2FN": Term("Too weak to see", "The pair is dependent given the deciding set, but the evidence fell short."),
+    "lpFN": Term("Ranked too low", "Every test found dependence, but the method gave the link too low a probability."),
     "otherFN": Term("Not searched", "A column was left out, or the pair was set aside before any test."),
 }
 ERROR_TYPES = FALSE_POSITIVE_TYPES | FALSE_NEGATIVE_TYPES
+RANKING_TYPES = ("wkFP", "lpFN")  # of methods that rank by probability, where no single test decides
 
 
 class Cause(NamedTuple):
@@ -106,14 +109,30 @@ def classify_errors(evaluation: Evaluation, progress: Progress | None = None) ->
     progress.begin("Replaying the search", len(pairs))
     trials = trace_pairs(skeleton, [pair for pair in pairs if pair[1] < len(skeleton.data.names)], progress.child())
     trials |= _trials_of_constants(skeleton, truth)
+    if skeleton.method.probability:  # its own deciding tests need not be among those of the replay
+        for pair, trial in zip(found, link_trials(skeleton), strict=True):
+            trials[pair] = [*trials[pair], trial]
     counted = evaluation.is_false | np.diff(evaluation.true_counts).astype(bool)
 
     def cause(pair: Pair, is_true: bool = True) -> Cause:
         progress.advance()
-        return (missed_cause if is_true else false_cause)(truth, pair, trials.get(pair, []))
+        by_tests = (missed_cause if is_true else false_cause)(truth, pair, trials.get(pair, []))
+        if skeleton.method.probability:
+            return _overruled(by_tests, deciding(trials.get(pair, [])), skeleton.settings.alpha)
+        return by_tests
 
     ranked = tuple(cause(pair, evaluation.is_true[rank]) if counted[rank] else None for rank, pair in enumerate(found))
     return ErrorTypes(evaluation, ranked, tuple(map(cause, evaluation.never_found)))
+
+
+def _overruled(cause: Cause, weakest: Trial | None, alpha: float) -> Cause:
+    """A test is to blame only for an error that it made. Where the tests were right, the probability was wrong."""
+    if weakest is None:
+        return cause
+    looks_independent = weakest.log_p > np.log(alpha)
+    if cause.type in FALSE_POSITIVE_TYPES:
+        return Cause("wkFP", cause.pair, weakest) if looks_independent else cause
+    return cause if looks_independent else Cause("lpFN", cause.pair, weakest)
 
 
 def _trials_of_constants(skeleton: Skeleton, truth: Truth) -> dict[Pair, list[Trial]]:

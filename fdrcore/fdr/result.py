@@ -110,17 +110,20 @@ class FdrResult:
         return np.minimum(estimates, 1.0)
 
     def positive_estimate_at(self, t: ArrayLike) -> Any:
-        """The estimated pFDR: the FDR given that some link is kept, or the chance that a kept link is false.
+        """The estimated pFDR: the FDR given that some link is kept. A posterior is already conditional.
 
-        As in Storey (2002), the FDR is divided by the chance that a false link passes t, which is at most the chance
-        that any does. With v false links expected that is 1 - exp(-v). A posterior is already conditional.
+        As in Storey (2002), the FDR is divided by the chance that any link passes t. With v false links expected, none
+        of those passes with chance exp(-v). Storey stops there, which puts the pFDR of R links at 1/R or more however
+        strong they are. A true link that passed does so again at least half of the time, so each of the R - v halves
+        the chance that none does, but for one: given that some link is kept, the first is no sign of a true one.
         """
         estimates = self.estimate_at(t)
         if ESTIMATORS[self.estimator].needs_probabilities:
             return estimates
         discoveries = np.maximum(self.counts_at_t(t) - self.skeleton.exempt.sum(), 1)
         false = np.maximum(estimates * discoveries, np.finfo(float).tiny)
-        return np.minimum(false / -np.expm1(-false) / discoveries, 1.0)
+        log_none = -false - np.log(2) * np.maximum(discoveries - false - 1, 0)
+        return np.minimum(false / -np.expm1(log_none) / discoveries, 1.0)
 
 
 def found_threshold(settings: Settings) -> float:

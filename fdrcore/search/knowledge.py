@@ -29,7 +29,9 @@ def allowed_arcs(data: Dataset) -> NDArray[np.bool_]:
     for tier in knowledge.closed_tiers:
         allowed[np.ix_(tiers == tier, tiers == tier)] = False
     allowed[tuple(arc_positions(data, knowledge.forbidden))] = False
-    causes, effects = arc_positions(data, knowledge.required)
+    ends, others = arc_positions(data, knowledge.required)
+    allowed[ends, others] |= ~allowed[others, ends]  # a required link overrules a closed tier
+    causes, effects = arc_positions(data, knowledge.required_arcs)
     allowed[effects, causes] = False
     allowed[causes, effects] = True
     np.fill_diagonal(allowed, False)
@@ -49,7 +51,9 @@ class Constraints:
 
     @property
     def required_arcs(self) -> NDArray[np.int64]:
-        return np.argsort(self.order)[arc_positions(self.data, self.data.knowledge.required)]
+        """A link whose direction is open has each arc that other knowledge allows."""
+        arcs = np.argsort(self.order)[arc_positions(self.data, self.data.knowledge.required)]
+        return arcs[:, self.allowed_arcs[tuple(arcs)]] if arcs.size else arcs
 
     @cached_property
     def status(self) -> NDArray[np.int8]:

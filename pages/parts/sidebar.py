@@ -10,6 +10,7 @@ from fdrcore.data.notes import plural
 from fdrcore.limits import MIN_ROWS, WIDE_TABLE
 from fdrcore.networks.catalogue import RANDOM_NAME
 from fdrcore.networks.recipe import Recipe
+from fdrcore.views.text.wording import distinct_labels
 from pages.parts import fields
 from pages.parts.options import SearchForm
 from pages.parts.state import benchmarks, tables
@@ -128,7 +129,7 @@ def _choose_target(names: tuple[Hashable, ...]) -> None:
         _keep_search(work().search.changed(target=None if variable == EVERY_VARIABLE else names[variable]))
 
     target = work().search.settings.target
-    by_name = sorted(enumerate(map(str, names)), key=lambda item: item[1].casefold())
+    by_name = sorted(enumerate(distinct_labels(names, width=24).values()), key=lambda item: item[1].casefold())
     labels = {EVERY_VARIABLE: "Every variable", **dict(by_name)}
     help_text = "Asking only for one variable's neighbours is a smaller family of tests, so it finds more of them."
     chosen = EVERY_VARIABLE if target is None else names.index(target)

@@ -18,7 +18,9 @@ def test_errors_are_counted_by_type_at_the_threshold(tab):
     assert tab.page.locator(".live .chart .js-plotly-plot").count() == 3
     for q in (1e-9, 0.5):
         tab.enter("Threshold value", q)
-        assert shown() == {code: count for code, count in types.counts(q=q).items() if not code.startswith("other")}
+        assert shown() == {
+            code: count for code, count in types.counts(q=q).items() if code[:2] not in ("ot", "wk", "lp")
+        }
 
     tab.flip("Relaxed definition")
     assert "worst-max-k" in tab.text

@@ -146,7 +146,7 @@ def test_a_link_holds_the_settings_and_the_marks_follow_them(tab):
     tab.click("Show")
     tab.flip("Aware ends")
     aware = tab.picture
-    assert blue_pixels(aware) > blue_pixels(plain)
+    assert not np.array_equal(aware, plain)
     tab.flip("Aware ends")
     tab.flip("Directions")
     assert blue_pixels(tab.picture) > blue_pixels(plain)

@@ -3,6 +3,7 @@ from itertools import combinations, product
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 from fdrcore import classify_errors, estimate_fdr, evaluate, learn, load_network, report_settings
@@ -31,7 +32,7 @@ CANCELLING = Network(("a", "b", "c"), ((), (0,), (0, 1)), (line(), line(2), line
 
 
 def errors(network, n, truth=None, **options):
-    result = estimate_fdr(learn(network.dataset(n), **options))
+    result = estimate_fdr(learn(network.dataset(n), method="mmpc", **options))
     found = classify_errors(evaluate(result, truth or network)).at(t=1)
     return {"".join(sorted(x + y)): kind for x, y, kind in found[["x", "y", "type"]].values}
 
@@ -109,3 +110,13 @@ def test_the_reports_set_up_counts_and_tests_the_columns_that_never_vary():
     assert len(skeleton.data.names) < 32
     assert (skeleton.hypotheses, counts["otherFN"]) == (32 * 31 // 2, 0)
     assert counts["ufFN"] > 0
+
+
+@pytest.mark.parametrize("method", ["lmm", "consensus"])
+def test_a_test_is_blamed_only_for_what_it_got_wrong(method):
+    network = load_network("alarm")
+    types = classify_errors(evaluate(estimate_fdr(learn(network.dataset(1000), method=method)), network))
+    errors = pd.concat([types.at(q=1e-6), types.at(q=0.5)])
+    assert {"wkFP", "lpFN"} <= set(errors.type)
+    assert (errors.p_value[errors.type.isin(["t1FP", "lpFN"])] <= 0.05).all()
+    assert (errors.p_value[errors.type.isin(["wkFP", "t2FN", "ufFN"])] > 0.05).all()

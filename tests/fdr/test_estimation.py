@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, norm
 
 from fdrcore import InputError, estimate_fdr
 from tests.fdr.builders import SPRINKLER, TABLE_1, skeleton_of
@@ -70,11 +70,26 @@ def test_bad_requests_are_refused(call, message):
         call(skeleton_of(SPRINKLER, TABLE_1))
 
 
-def test_the_positive_fdr_is_storeys():
-    names = list(range(60))
-    result = estimate_fdr(skeleton_of(names, [(0, y, 1e-7) for y in range(1, 11)]))
+def test_the_positive_fdr_is_storeys_for_one_link_and_small_for_a_few_sure_ones():
+    def result(links):
+        return estimate_fdr(skeleton_of(list(range(60)), [(0, y + 1, 1e-7) for y in range(links)]))
+
     t, m = np.array([1e-6, 1e-4, 2e-3]), 1770
-    assert result.positive_estimate_at(t) == pytest.approx(m * t / 10 / (1 - (1 - t) ** m), rel=1e-3)
+    assert result(1).positive_estimate_at(t) == pytest.approx(np.minimum(m * t / (1 - (1 - t) ** m), 1), rel=1e-3)
+    assert result(4).estimate_at(1e-7) < result(4).positive_estimate_at(1e-7) < 0.001
+
+
+@pytest.mark.parametrize(("true", "shift"), [(0, 0), (4, 2), (4, 3.5), (20, 3)])
+def test_the_positive_fdr_is_on_average_the_false_share_where_any_link_is_kept(true, shift):
+    names, t, rng = list(range(20)), 1e-3, np.random.default_rng(0)
+    claimed, realised = [], []
+    for _ in range(800):
+        p_values = norm.sf(rng.normal(size=190) + shift * (np.arange(190) < true))
+        if len(kept := np.flatnonzero(p_values <= t)):
+            links = [(0, y + 1, p) for y, p in enumerate(np.sort(p_values[kept]))]
+            claimed.append(estimate_fdr(skeleton_of(names, links)).positive_estimate_at(t))
+            realised.append(np.mean(kept >= true))
+    assert np.mean(claimed) > 0.9 * np.mean(realised)
 
 
 def test_sure_links_do_not_carry_an_unlikely_one():

@@ -42,3 +42,30 @@ def test_a_later_tier_explains_nothing_in_an_earlier_one(chain, method):
 def test_tiers_direct_the_links(chain):
     data = fdrcore.prepare(chain, knowledge=fdrcore.Knowledge(tiers=[["a"], ["b", "c", "d", "e"]]))
     assert fdrcore.orient(fdrcore.learn(data), 3).tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("method", ["mmpc", "consensus"])
+@pytest.mark.parametrize("other", [{"tiers": [["smoke"], ["xray"]]}, {"forbidden": [("xray", "smoke")]}])
+def test_a_link_without_a_direction_takes_the_one_that_is_left(method, other):
+    knowledge = fdrcore.Knowledge(required=[("smoke", "xray"), ("xray", "smoke")], **other)
+    data = fdrcore.prepare(fdrcore.load_network("asia").sample(300), knowledge=knowledge)
+    result = fdrcore.estimate_fdr(fdrcore.learn(data, method=method))
+    assert result.links.assumed.sum() == 1
+    arrows = set(fdrcore.directions(result)[["x", "y"]].itertuples(index=False, name=None))
+    assert ("smoke", "xray") in arrows
+    assert ("xray", "smoke") not in arrows
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ({"required": ["ab", "bc", "ca"]}, "cycle"),
+        ({"required": ["ab", "bc", "ca", "ac"], "forbidden": ["ac"]}, "cycle"),
+        ({"required": ["ab", "ba"], "forbidden": ["ab", "ba"]}, "both required and forbidden"),
+        ({"required": ["ab", "ba"], "forbidden": ["ab"], "tiers": ["a", "b"]}, "both required and forbidden"),
+    ],
+)
+def test_rules_that_no_graph_can_meet_are_refused(rules, message):
+    with pytest.raises(fdrcore.InputError, match=message):
+        fdrcore.Knowledge(**{name: list(map(tuple, groups)) for name, groups in rules.items()}).check()
+    fdrcore.Knowledge(required=list(map(tuple, ["ab", "bc", "ca", "ac"]))).check()

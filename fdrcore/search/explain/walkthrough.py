@@ -28,7 +28,7 @@ class Step(NamedTuple):
     sentence: str
     links: tuple[Pair, ...]
     aware: tuple[tuple[bool, bool], ...]  # for each link: whether each end conditions on the other
-    scores: dict[Pair, float]  # MMPC: each candidate's largest p-value so far. LMM: each link's last joint CPPD.
+    scores: dict[Pair, float]  # MMPC: the log of each one's largest p-value so far. LMM: each link's joint CPPD.
 
 
 class _Neighbourhood:
@@ -42,7 +42,7 @@ class _Neighbourhood:
 
     def record(self, action: str, sentence: str) -> None:
         links = tuple((self.target, member) for member in self.members)
-        scores = {(self.target, other): math.exp(log_p) for other, log_p in self.log_p.items()}
+        scores = {(self.target, other): log_p for other, log_p in self.log_p.items()}
         self.steps.append(Step(action, sentence, links, ((True, True),) * len(links), scores))
 
     def candidates(self) -> list[int]:

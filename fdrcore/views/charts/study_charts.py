@@ -14,14 +14,14 @@ from fdrcore.networks.catalogue import CATALOGUE
 from fdrcore.studies.published import beside_published
 from fdrcore.studies.summary import StudyResult
 from fdrcore.views.charts.curves import GUIDE
-from fdrcore.views.style import BLUE, GREEN, GREY, ORANGE, label, series_line, styled
+from fdrcore.views.style import BLUE, GREEN, GREY, ORANGE, PINK, label, series_line, styled
 from fdrcore.vocabulary import METHODS
 
 Trace = dict[str, Any]
 
 PANEL_HEIGHT = 175
 AXIS_TITLES = {"q": "FDR asked for, q", "t": "Threshold, t"}
-TYPE_STYLES = ((BLUE, ""), (ORANGE, "/"), (GREEN, "."), (GREY, "x"))
+TYPE_STYLES = ((BLUE, ""), (ORANGE, "/"), (GREEN, "."), (PINK, "-"), (GREY, "x"))
 
 
 class Chart(NamedTuple):

@@ -18,6 +18,7 @@ WEIGHT = 1.3
 LOG_ALPHA = np.log(0.05)
 MARGIN = {"l": 10, "r": 10, "t": 10, "b": 10}
 HUB, WEAK = "Hub", "Weak"
+HUB_SAMPLES = 20
 
 
 class Slice(NamedTuple):
@@ -50,22 +51,26 @@ def _slice(title: str, x: NDArray[np.float64], y: NDArray[np.float64], z: NDArra
     return Slice(title, styled(figure), test_pair(prepare(pd.DataFrame({"X": x[held], "Y": y[held]})), 0, 1))
 
 
-def hub_sample(rows: int = 200) -> Dataset:
+def hub_sample(rows: int = 200, seed: int = 3) -> Dataset:
     """A hub with four strong effects and a weak one."""
-    hub, weak, *noises = np.random.default_rng(3).standard_normal((6, rows))
+    hub, weak, *noises = np.random.default_rng(seed).standard_normal((6, rows))
     strong = {name: 0.9 * hub + noise for name, noise in zip("ABCD", noises, strict=True)}
     return prepare(pd.DataFrame({HUB: hub, WEAK: 0.5 * hub + weak, **strong}))
 
 
-def weakening_figure(data: Dataset) -> go.Figure:
-    """The evidence for the weak link as more of the hub's other neighbours are held fixed."""
-    others = range(2, len(data.names))
-    sets = [tuple(others[:size]) for size in range(len(others) + 1)]
-    trials = [test_pair(data, 0, 1, given) for given in sets]
+def weakening_figure() -> go.Figure:
+    """The evidence for the weak link as more of the hub's other neighbours are held fixed.
+
+    It is the mean over many samples, because in any one of them luck can outweigh a step.
+    """
+    samples = [hub_sample(seed=seed) for seed in range(HUB_SAMPLES)]
+    names = samples[0].names
+    sets = [tuple(range(2, size)) for size in range(2, len(names) + 1)]
+    trials = [[test_pair(data, 0, 1, given) for data in samples] for given in sets]
     bars = go.Bar(
-        x=[", ".join(str(data.names[other]) for other in given) or "nothing" for given in sets],
-        y=[trial.strength for trial in trials],
-        text=[f"p = {from_log(trial.log_p)}" for trial in trials],
+        x=[", ".join(str(names[other]) for other in given) or "nothing" for given in sets],
+        y=[np.mean([trial.strength for trial in same]) for same in trials],
+        text=[f"p ≈ {from_log(float(np.mean([trial.log_p for trial in same])))}" for same in trials],
         textposition="outside",
         cliponaxis=False,
         marker_color=BLUE,

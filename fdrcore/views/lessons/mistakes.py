@@ -1,7 +1,6 @@
 """Real mistakes to look at, found by drawing samples until one turns up."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Hashable, Iterator
 
 from fdrcore.errors import InputError
 from fdrcore.evaluation.error_types import ERROR_TYPES, Cause, classify_errors
@@ -22,6 +21,8 @@ from fdrcore.views.live.scenes import Scene, compare_scene, explore_scene
 from fdrcore.views.text.wording import from_log
 
 MOST_SAMPLES = 300
+USUAL_SAMPLES = 40  # after these, a type that has one example looks for no more
+MOST_EXAMPLES = 5
 SPRINKLER_ROWS = 100
 
 # Where the report's set-up often makes each kind of mistake: a network, and the rows of its samples.
@@ -54,20 +55,27 @@ def sprinkler_scene(progress: Progress) -> Scene:
     return scene | {"layout": "lesson", "charts": []}
 
 
-def error_story(code: str, instance: int, progress: Progress) -> Scene:
+def error_stories(code: str, progress: Progress) -> list[Scene]:
+    """A few examples, each of another pair."""
     name, rows = HAUNTS[code]
-    found = (
-        (run, cause)
-        for run in _runs(name, rows, report_settings(), "by", progress)
-        if (cause := _first(run, code, progress))
-    )
-    run, cause = next(islice(found, instance, None))
+    examples: dict[frozenset[Hashable], Scene] = {}
+    for number, run in enumerate(_runs(name, rows, report_settings(), "by", progress)):
+        for cause in _plain_cases(run, code, progress):
+            if (pair := frozenset(run.truth.names[end] for end in cause.pair)) not in examples:
+                examples[pair] = _error_story(run, cause, f"{CATALOGUE[name].title}, {rows:,} rows")
+                break
+        if len(examples) == MOST_EXAMPLES or (examples and number >= USUAL_SAMPLES):
+            break
+    return list(examples.values())
+
+
+def _error_story(run: Evaluation, cause: Cause, sample: str) -> Scene:
     truth, skeleton = run.truth, run.result.skeleton
     kept = {ordered(x, y) for x, y in skeleton.pairs.tolist()}
     looks = dict.fromkeys(truth.links, "missed") | dict.fromkeys(kept & truth.links, "true")
     looks.setdefault(cause.pair, "false")
     facts = [
-        ("Sample", f"{CATALOGUE[name].title}, {rows:,} rows"),
+        ("Sample", sample),
         ("In truth", "linked" if cause.pair in truth.links else "not linked"),
         ("Other false links, not drawn", str(len(kept - looks.keys()))),
     ]
@@ -76,20 +84,31 @@ def error_story(code: str, instance: int, progress: Progress) -> Scene:
         facts.append(("Test to blame", f"given {given}"))
         facts.append(("Its p-value", from_log(cause.trial.log_p) if cause.trial.performed else "skipped"))
     x, y = (truth.names[end] for end in cause.pair)
-    sentence = f"{explain(skeleton, x, y).sentence} {ERROR_TYPES[code].help}"
+    sentence = explain(skeleton, x, y).sentence
+    if _saw_no_variation(cause):
+        sentence = f"Once {given} are known, {x} or {y} can take only one value, and so tells nothing of the other."
+    sentence += f" {ERROR_TYPES[cause.type].help}"
     frame = Frame(f"{x} – {y}", sentence, looks, cause.pair, facts)
     return story(truth.names, sorted(truth.links), {look: LOOKS[look] for look in ("true", "false", "missed")}, [frame])
 
 
-def _first(run: Evaluation, code: str, progress: Progress) -> Cause | None:
-    """An error of this type among all that the search keeps, or all that it drops."""
+def _plain_cases(run: Evaluation, code: str, progress: Progress) -> Iterator[Cause]:
+    """The errors of this type among all that the search keeps, or all that it drops.
+
+    A test that had too few rows for any degree of freedom counts as performed, but reads like one that was skipped.
+    """
     types = classify_errors(run, progress.child())
-    causes = types.ranked if code.endswith("FP") else types.never_found
-    return next((cause for cause in causes if cause and cause.type == code), None)
+    for cause in types.ranked if code.endswith("FP") else types.never_found:
+        if cause and cause.type == code and (code == "ufFN" or not _saw_no_variation(cause)):
+            yield cause
+
+
+def _saw_no_variation(cause: Cause) -> bool:
+    return bool(cause.trial and cause.trial.performed and cause.trial.df == 0)
 
 
 def barley_scene(rows: int, progress: Progress) -> Scene:
-    set_ups = {"Our default": (Settings(), "bh"), "The report's set-up": (report_settings(), "by")}
+    set_ups = {"Calibrated test": (Settings(), "bh"), "The report's set-up": (report_settings(), "by")}
     runs = {name: next(_runs("barley", rows, *set_up, progress)) for name, set_up in set_ups.items()}
     scene = compare_scene([Series(name, run.result, run, style) for style, (name, run) in enumerate(runs.items())])
     return scene | {"charts": scene["charts"][:2]}

@@ -1,5 +1,6 @@
 """Scenes for the player, which shows a graph one step at a time."""
 
+import math
 from collections.abc import Hashable, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from fdrcore.views.live.graph import LOOKS, Edge, Look, awareness_marks, graph_s
 from fdrcore.views.live.layout import lay_out
 from fdrcore.views.live.scenes import Scene
 from fdrcore.views.style import AMBER
-from fdrcore.views.text.wording import probability
+from fdrcore.views.text.wording import from_log
 
 KEPT = LOOKS["link"]._replace(help="Held by the search at this step.", width=2.8)
 CANDIDATE = Look("Candidate", "No test has explained this dependence yet.", AMBER, (6, 4), 1.6)
@@ -47,18 +48,18 @@ def mmpc_story(network: Network, data: Dataset, target: Hashable) -> Scene:
     place = data.names.index
     true_links = [ordered(place(x), place(y)) for x, y in network.arcs]
     steps = mmpc_steps(data, target)
-    alpha = Settings().alpha
+    ceiling = math.log(Settings().alpha)
     dropped: set[Pair] = set()
     frames = []
     for number, step in enumerate(steps):
         dropped |= set(steps[number - 1].links if number else ()) - set(step.links)
-        live = {pair: p for pair, p in step.scores.items() if p <= alpha and pair not in dropped}
+        live = {pair: log_p for pair, log_p in step.scores.items() if log_p <= ceiling and pair not in dropped}
         looks = dict.fromkeys(true_links, "unseen")
         looks |= {ordered(*pair): "kept" if pair in step.links else "candidate" for pair in live}
         ranked = sorted(live.items(), key=lambda item: item[1])
         scores = [
             ("Still in", "Largest p-value"),
-            *((str(data.names[other]), probability(p)) for (_, other), p in ranked),
+            *((str(data.names[other]), from_log(log_p)) for (_, other), log_p in ranked),
         ]
         frames.append(Frame(_title(number, steps), step.sentence, looks, [place(target)], scores))
     looks_used = {"kept": KEPT._replace(label="Neighbour"), "candidate": CANDIDATE, "unseen": UNSEEN}

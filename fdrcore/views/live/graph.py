@@ -48,7 +48,7 @@ LOOKS = {
 NOTES = {
     "plus": Look("Rise together", "When one rises, so does the other.", GREY, mark="plus"),
     "minus": Look("Opposed", "When one rises, the other falls.", GREY, mark="minus"),
-    "dot": Look("Aware end", "The variable at a dot conditions on the other end in its tests.", GREY, mark="dot"),
+    "dot": Look("Aware end", "The variable at a dot conditions on the other end in its tests.", AMBER, mark="dot"),
     "cross": Look("False", "Not in the true graph.", ORANGE, width=0, mark="cross"),
 }
 
@@ -98,6 +98,7 @@ def graph_spec(
         "options": json.loads(options),
         "link_length": LINK_LENGTH,
         "false_colour": ORANGE,
+        "dot_colour": NOTES["dot"].colour,
         "label_order": np.argsort(-degrees, kind="stable").tolist(),
         "looks": {name: look._asdict() for name, look in looks.items()},
         "notes": [NOTES[mark]._asdict() for mark in shown],

@@ -22,7 +22,7 @@ def error_table(types: ErrorTypes, level: dict[str, Any]) -> pd.DataFrame:
         for x, y, code, given, p_value in types.at(**level).itertuples(index=False)
     ]
     return pd.DataFrame(
-        rows, columns=["Error", "Variable", "Linked to", "Cause", "Test to blame: given", "Its p-value"]
+        rows, columns=["Error", "Variable", "Linked to", "Cause", "Deciding test: given", "Its p-value"]
     )
 
 

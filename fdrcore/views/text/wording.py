@@ -1,7 +1,10 @@
 """Numbers and results in plain words."""
 
 import math
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from os.path import commonprefix
 
 from fdrcore.data.notes import plural
 from fdrcore.evaluation.scoring import Evaluation
@@ -9,6 +12,7 @@ from fdrcore.fdr.result import FdrResult
 from fdrcore.networks.network import Network
 from fdrcore.search.explain.explanation import p_text
 from fdrcore.search.settings import Settings
+from fdrcore.views.analysis import Analysis
 from fdrcore.vocabulary import METHODS, TESTS
 
 
@@ -53,13 +57,31 @@ def claim(result: FdrResult, kept: int, fdr: float) -> tuple[str, str]:
     ), f"Estimated FDR {percent(fdr)}." if kept > assumed else ""
 
 
-def positive_fdr(result: FdrResult, level: dict[str, float]) -> str:
-    """The estimated pFDR at t, or at the last link that q keeps."""
-    kept = result.count(**level)
-    if kept == result.skeleton.exempt.sum():
+def positive_fdr(analysis: Analysis) -> str:
+    """The estimated pFDR at t, or at the last link that q keeps. It is never below the FDR beside it."""
+    result = analysis.result
+    if analysis.kept == result.skeleton.exempt.sum():
         return ""
-    t = level.get("t", math.exp(result.skeleton.log_scale[kept - 1]))
-    return f"Estimated pFDR {percent(result.positive_estimate_at(t))}."
+    t = analysis.level.get("t", math.exp(result.skeleton.log_scale[analysis.kept - 1]))
+    return f"Estimated pFDR {percent(max(result.positive_estimate_at(t), analysis.fdr))}."
+
+
+def distinct_labels(names: Sequence[Hashable], width: int = 40) -> dict[Hashable, str]:
+    """For a box that cuts long names short: a long opening that a name shares with another is left out instead."""
+    texts = sorted(map(str, names))
+    shared = dict.fromkeys(texts, 0)
+    for one, other in pairwise(texts):
+        length = len(commonprefix([one, other]))  # noqa: RUF071 - these are no paths
+        shared[one], shared[other] = max(shared[one], length), length
+
+    def label(text: str) -> str:
+        opening, cut = width // 4, text.rfind(" ", 0, shared[text]) + 1
+        cut = cut if cut > shared[text] - opening else shared[text] - opening
+        return text if len(text) <= width or shared[text] < width // 2 else f"{text[:opening]}…{text[cut:]}"
+
+    labels = {name: label(str(name)) for name in names}
+    repeats = Counter(labels.values())
+    return {name: text if repeats[text] == 1 else str(name) for name, text in labels.items()}
 
 
 def outcome(evaluation: Evaluation, kept: int) -> str:

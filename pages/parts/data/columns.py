@@ -1,11 +1,12 @@
 """Each column with its picture and the decisions about it, which the user can overrule."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import partial
 from html import escape
 
+import numpy as np
 import streamlit as st
 
 from fdrcore.data.choices import KINDS, Choices
@@ -17,6 +18,8 @@ from fdrcore.views.charts.profiles import Profile, picture, profile
 from pages.parts import fields
 from pages.parts.data import narrowing as data_narrowing
 from pages.parts.data.changes import choose, revise
+from pages.parts.data.cuts import cut_points
+from pages.parts.state.loading import request
 from pages.parts.text import caption, notice
 
 PAGE = 15  # columns
@@ -130,6 +133,10 @@ def _bins(recipe: Recipe, name: Hashable, key: str) -> None:
     def cut(new: object) -> None:
         choose([name], bins=new or None, kinds=None if new else "numeric", order=None)
 
+    def cut_at(text: str) -> None:
+        values = [to_number(str(cell), recipe.reading.decimal or ".") for cell in recipe.table[name].unique()]
+        cut(cut_points(text, np.nanmin(values), np.nanmax(values)) if text.strip() else None)
+
     with st.popover("Bins", key=f"bins-{key}-{bins}", on_change="rerun", type="tertiary") as menu:
         if not menu.open:
             return
@@ -141,14 +148,9 @@ def _bins(recipe: Recipe, name: Hashable, key: str) -> None:
             "Or cut points",
             points,
             placeholder="18; 40; 65",
-            **fields.bound(f"cuts-{key}", points, lambda text: cut(_numbers(text))),
+            **fields.bound(f"cuts-{key}", points, lambda text: request(partial(cut_at, text))),
         )
         st.button("No bins", on_click=cut, args=(None,), disabled=bins is None)
-
-
-def _numbers(text: str) -> list[float]:
-    """Commas part the numbers, unless semicolons do."""
-    return [to_number(word.strip()) for word in re.split(";" if ";" in text else r"[,\s]", text) if word.strip()]
 
 
 def _order(recipe: Recipe, name: Hashable, key: str, column: Profile) -> None:

@@ -132,8 +132,9 @@ def _next_table() -> str:
 def _viewed_as_now(other: Work) -> Work:
     """Settings that the user chose carry over. A variable's name and the layout belong to one table, and do not."""
     now, target = work(), other.search.settings.target
-    chosen = (now.earlier or now.search).changed(target=None)
-    search = default_search(other.recipe) if chosen == default_search(now.recipe) else chosen
+    search = now.earlier or now.search
+    if search.settings.method == default_search(now.recipe, search.settings.test).settings.method:
+        search = search.changed(method=default_search(other.recipe, search.settings.test).settings.method)
     view = {name: getattr(now, name) for name in ("contenders", "q", "overlays", "relaxed")}
     return other.changed(search=search.changed(target=target), earlier=None, t=None, **view)
 

@@ -11,7 +11,7 @@ from fdrcore.data.choices import Choices
 from fdrcore.fdr.estimation import RESAMPLES, estimators_for
 from fdrcore.fdr.result import FdrResult
 from fdrcore.networks.recipe import Recipe
-from fdrcore.search.settings import Settings
+from fdrcore.search.settings import Settings, default_method
 from fdrcore.views.analysis import DEFAULT_Q
 from fdrcore.vocabulary import ESTIMATORS, METHODS
 from pages.parts.state.jobs import Key
@@ -47,8 +47,11 @@ class Search:
         return replace(self, settings=settings, estimator=estimator if estimator in suitable else suitable[0], **own)
 
 
-def default_search(recipe: Recipe) -> Search:
-    return Search()
+def default_search(recipe: Recipe, test: str = Settings.test) -> Search:
+    """A table gets what `learn` would give it. A network opens with the method that the FDR was first studied on."""
+    return Search().changed(
+        test=test, method=QUICK_METHOD if recipe.kind == "network" else default_method(test, recipe.data)
+    )
 
 
 class OnScale(NamedTuple):

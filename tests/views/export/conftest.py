@@ -18,4 +18,4 @@ def analysis():
         choices=Choices(missing={NAMES[0]: [0]}),
         knowledge=fdrcore.Knowledge(required=[(NAMES[0], NAMES[-1])]),
     )
-    return Analysis(fdrcore.estimate_fdr(fdrcore.learn(recipe.data, alpha=0.04)), recipe, ("q", 0.01))
+    return Analysis(fdrcore.estimate_fdr(fdrcore.learn(recipe.data, method="mmpc", alpha=0.04)), recipe, ("q", 0.01))

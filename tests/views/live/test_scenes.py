@@ -31,7 +31,7 @@ def test_a_result_without_links_and_with_awkward_names_is_still_a_page():
 
 
 def test_the_slider_reaches_from_the_strongest_link_to_alpha():
-    skeleton = fdrcore.learn(fdrcore.load_network("asia").sample(1000, seed=0), alpha=0.03)
+    skeleton = fdrcore.learn(fdrcore.load_network("asia").sample(1000, seed=0), method="mmpc", alpha=0.03)
     stops = explore_scene(Analysis(fdrcore.estimate_fdr(skeleton)))["scales"]["t"]["stops"]
     assert stops[0] < skeleton.links.p_value.min()
     assert stops[-1] == 0.03
