@@ -11,6 +11,7 @@ def python_lines(analysis: Analysis) -> str:
     result, recipe = analysis.result, analysis.recipe
     resampling = {"resamples": result.resamples, "seed": result.seed} if result.resamples else {}
     choices = changed_fields(recipe.choices) if recipe else {}
+    search = {"method": result.skeleton.settings.method} | changed_fields(result.skeleton.settings)
     lines = ["import fdrcore", "", _table_line(recipe)]
     if knowledge := result.skeleton.data.knowledge:
         parts = {
@@ -22,7 +23,7 @@ def python_lines(analysis: Analysis) -> str:
         [
             *lines,
             f"data = {_call('fdrcore.prepare', 'table', *['knowledge=knowledge'] * bool(knowledge), **choices)}",
-            f"skeleton = {_call('fdrcore.learn', 'data', **changed_fields(result.skeleton.settings))}",
+            f"skeleton = {_call('fdrcore.learn', 'data', **search)}",
             f"result = {_call('fdrcore.estimate_fdr', 'skeleton', estimator=result.estimator, **resampling)}",
             f"links = {_call('result.select', **analysis.level)}",
         ]
