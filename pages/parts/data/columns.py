@@ -52,7 +52,9 @@ def show(recipe: Recipe) -> None:
     if not names:
         caption("No column matches.")
         return
-    for cell, (label, help_text) in zip(st.columns(WIDTHS), HEADERS.items(), strict=False):
+    for cell, (label, help_text) in zip(
+        st.container(key="column-headers").columns(WIDTHS), HEADERS.items(), strict=False
+    ):
         cell.caption(label, help=help_text)
     listing = st.container(key="column-list", gap="xsmall")
     pages = math.ceil(len(names) / PAGE)
