@@ -82,4 +82,4 @@ def are_twins(data: Dataset, column: int, source: int) -> bool:
     """Of a column that follows from its source: whether it is about as fine. Rounding may merge a few values."""
     rows = data.present(column) & data.present(source)
     own, finest = (len(np.unique(data.column(variable)[rows])) for variable in (column, source))
-    return own >= (0.9 * finest if data.is_numeric[column] else finest)
+    return own >= (0.9 * finest if data.is_numeric[[column, source]].any() else finest)

@@ -16,6 +16,7 @@ from fdrcore.search.found import Found
 from fdrcore.search.links import store_sets
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import Query, ask
+from fdrcore.search.steps.bands import log_odds_of_curve
 from fdrcore.vocabulary import METHODS
 
 STILL_MATTERS = math.log(0.01)  # a source with a smaller p-value, given the derived column, keeps its link
@@ -98,6 +99,8 @@ class Attribution:
         own, *theirs = self._log_p([(member, y, [*context, *kept]) for member in (column, *explained)])
         if own > self.log_level or own >= min(theirs):
             return
+        if held and (self._curve_odds(held[0], column, y) or 0) > 0:
+            return
         log_p, given = self._weakest(column, y, context, kept)
         # Where the scale is a chance of being false, Bonferroni's bound stands in for it.
         bound = max(log_p + math.log(self.problem.hypotheses), SUREST) if self.has_probabilities else log_p
@@ -165,11 +168,23 @@ class Attribution:
         rest = [neighbour for neighbour in linked if neighbour != end]
         context, whole = self._context(other, without=[end], of=end), relations.determined_by([end, *rest])
         own, *theirs = self._log_p([(member, other, context) for member in (end, *relatives)])
-        return [
-            relative
-            for relative, log_p in zip(relatives, theirs, strict=True)
-            if log_p < min(own + AS_GOOD, own / 2) or relations.determined_by([relative, *rest]) == whole
-        ]
+
+        def is_as_good(relative: int, log_p: float) -> bool:
+            if (self._curve_odds(end, relative, other) or 0) > AS_GOOD:
+                return False
+            curve_fits = (odds := self._curve_odds(relative, end, other)) is not None and odds > -AS_GOOD
+            same_model = relations.determined_by([relative, *rest]) == whole
+            return curve_fits or same_model or log_p < min(own + AS_GOOD, own / 2)
+
+        return [relative for relative, log_p in zip(relatives, theirs, strict=True) if is_as_good(relative, log_p)]
+
+    def _curve_odds(self, source: int, column: int, y: int) -> float | None:
+        """None unless the column is three or more bands of a continuous source. Two are no better than a line."""
+        data, positions = self.problem.data, self.problem.order[[source, column, y]].tolist()
+        banded = data.is_numeric[positions[0]] and len(data.labels[positions[1]]) > 2
+        return (
+            log_odds_of_curve(data, *positions) if banded and self.relations.formulas.get(column) == [source] else None
+        )
 
     def _neighbours(self, variable: int) -> list[int]:
         """Those of its likely links, strongest first."""
@@ -203,8 +218,8 @@ class Attribution:
 
     def _log_p(self, queries: Sequence[Query]) -> NDArray[np.float64]:
         """A test that was not performed gives no evidence of a link."""
-        return np.nan_to_num(ask(self.problem, self._trimmed(queries), skips_blind=False)[0], neginf=0.0)
+        return np.nan_to_num(ask(self.problem, self._trimmed(queries), thorough=True, skips_blind=False)[0], neginf=0.0)
 
     def _log_p_if_seen(self, queries: Sequence[Query]) -> NDArray[np.float64]:
         """For removing a link: minus infinity where the test could not have seen it."""
-        return ask(self.problem, self._trimmed(queries))[0]
+        return ask(self.problem, self._trimmed(queries), thorough=True)[0]

@@ -72,6 +72,15 @@ def test_a_grouping_takes_only_the_links_that_it_explains(method):
     assert (neighbours(links, "pension"), neighbours(links, "wrinkles")) == (sets("retired"), sets("age"))
 
 
+@methods
+def test_a_curved_effect_stays_with_the_number_and_not_with_its_bands(method):
+    rng = np.random.default_rng(8)
+    age = rng.uniform(20, 80, ROWS)
+    bands = pd.cut(age, 5, labels=list("pqrst")).astype(str)
+    table = pd.DataFrame({"age": age, "band": bands, "mood": ((age - 45) / 20) ** 2 + rng.normal(size=ROWS)})
+    assert neighbours(kept(table, method), "mood") == sets("age")
+
+
 def with_copy(sd):
     rng = np.random.default_rng(4)
     a = rng.normal(size=ROWS)
