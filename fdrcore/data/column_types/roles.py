@@ -75,7 +75,11 @@ def names_an_id(name: Hashable) -> bool:
     if not 0 < len(words) <= 3 or names_a_time(name):
         return False
     stem = words[0].removesuffix("id")
-    return "id" in (words[0], words[-1]) or (stem != words[0] and (stem in _CLUSTER_WORDS or stem in _UNIT_WORDS))
+    return (
+        words[0] == "id"
+        or words[-1] in ("id", "hid", "pid")
+        or (stem != words[0] and (stem in _CLUSTER_WORDS or stem in _UNIT_WORDS))
+    )
 
 
 def names_the_calendar(name: Hashable) -> bool:

@@ -29,7 +29,8 @@ def sentences(structure: RowStructure, allowances: list[str], counted: bool) -> 
     if structure.groups is not None:
         sizes = np.bincount(structure.groups)
         each = f"{sizes.min():,} to " * bool(np.ptp(sizes)) + plural(int(sizes.max()), "row")
-        found.append(f"{len(sizes):,} groups by {quoted([structure.group])}, {each} each")
+        by = "of neighbouring rows" if structure.group is None else f"by {quoted([structure.group])}"
+        found.append(f"{len(sizes):,} groups {by}, {each} each")
         levels = [
             *(["within"] if structure.has_within_level else []),
             *(["between"] if len(sizes) >= MIN_ROWS else []),

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ from fdrcore.data.rows.dependence import (
     values_of,
     witnesses,
 )
-from fdrcore.data.rows.groups import Grouping, find_grouping, named_grouping
+from fdrcore.data.rows.groups import Grouping, find_grouping, named_grouping, runs_of_one_value
 from fdrcore.data.rows.named_columns import Columns
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.repeats import distinct_rows
@@ -36,6 +37,7 @@ from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS
 
 SCREEN_RUNS, SCREEN_RUN = 32, 128  # a long table is screened in this many runs of this many rows
+MOST_RUNS_TRIED = 4
 FEWEST_ROWS = 20  # that can show any dependence
 
 
@@ -58,7 +60,10 @@ def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset
         facts.append(f"{plural(data.n_rows - len(rows), 'row')} without a time left out.")
         data, nuisance, clock = data.take(rows), nuisance.take(rows), clock.take(rows)
         grouping = grouping and grouping._replace(groups=np.unique(grouping.groups[rows], return_inverse=True)[1])
-    described = {*((grouping.column,) if grouping else ()), *(clock.columns if clock else ())}
+    described = {
+        *((grouping.column,) if grouping and grouping.column is not None else ()),
+        *(clock.columns if clock else ()),
+    }
     if clock and clock.columns:
         calendar = {name for name in data.names if roles.names_the_calendar(name) and name not in choices.decided}
         described |= calendar if len(set(data.names) - described - calendar) > 1 else set()
@@ -140,6 +145,10 @@ def _design(
                 clock = candidate
                 break
         if clock is None and not (grouping and grouping.clock) and _order_matters(others, groups, nuisance):
+            hidden = grouping is None and choices.group is None and not choices.lags
+            for runs in islice(runs_of_one_value(data), MOST_RUNS_TRIED if hidden else 0):
+                if not _order_matters(data, runs.groups, nuisance):
+                    return runs, None
             clock = in_order
         if clock is None and grouping is None:
             clock = next((each for each in clocks if each.columns[0] in dates and _shares_days(data, each)), None)

@@ -5,7 +5,7 @@ education. There must also be a sign that the labels name units. None of the sig
 """
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from fdrcore.data.dataset import Dataset
 from fdrcore.data.rows.dependence import (
     Positions,
     Values,
+    autocorrelation,
     clustering,
     in_two_columns,
     jaggedness,
@@ -36,13 +37,16 @@ LEAST_SIZE = 1.25  # of the average row's group
 LARGEST_SHARE = 0.25  # of the rows, in one group
 MOST_UNNAMED = 100  # columns: in a wider table, whole numbers are measurements unless their name says otherwise
 SURPRISE = 15  # how many rows would break a pattern by chance, for the pattern to count
+UNEVEN = 2.2  # the average row's group over the average group. Exponential sizes give 2, and heaped values more
+SMOOTH = 0.6  # an autocorrelation
+FULL = 0.9  # of its cells, in a panel of a few units
 JAGGED = 0.6
 GLANCE = 64
 _SERIAL = re.compile(r"([^\W\d_]+[ _.-]?)\d+")
 
 
 class Grouping(NamedTuple):
-    column: Hashable
+    column: Hashable | None  # None where runs of rows have no ID
     groups: Positions
     clock: Clock | None = None  # that tells the rows of a group apart
     clustered: bool = True  # the rows of a group are alike
@@ -68,20 +72,24 @@ def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: 
         others = np.array([data.names[variable] != name for variable in everyone])
         if not _repeats(groups, labels) or others.sum() < 2:
             continue
-        sizes, unit = np.bincount(groups), roles.names_a_unit(name)
+        sizes, coded = np.bincount(groups), roles.names_an_id(name)
+        # "student" may as well hold yes or no, and "unit" the number of flats.
+        even = sizes.max() <= LARGEST_SHARE * len(groups)
+        unit = roles.names_a_unit(name) and (
+            coded or even or _are_serial(labels) or (len(labels) > 2 and not np.ptp(sizes))
+        )
         clock = _clock_within(groups, clocks)
         clock = clock if clock and (unit or _is_panel(groups, clock)) else None
-        fewest = CODED_GROUPS if roles.names_an_id(name) else MANY_GROUPS
-        if not (unit or clock) and (len(labels) < fewest or sizes.max() > LARGEST_SHARE * len(groups)):
+        if not (unit or clock or (even and len(labels) >= (CODED_GROUPS if coded else MANY_GROUPS))):
             continue
         raw, values = (each[others] for each in sample())
         likeness = clustering(values, groups)
-        plain = bool(unit or clock or name not in place or roles.names_an_id(name) or roles.names_a_cluster(name))
+        plain = bool(unit or clock or name not in place or coded or roles.names_a_cluster(name))
         clustered = in_two_columns(likeness)
         if (clock or clustered) and (
             plain or _names_units(labels, groups, raw, data.is_numeric[everyone][others], likeness)
         ):
-            merit = (clock is not None, clustered, round(likeness.mean() * (1 + plain + unit), 2), unit, len(labels))
+            merit = (clock is not None, clustered, plain, round(likeness.mean() * (1 + unit), 2), unit, len(labels))
             found.append((merit, Grouping(name, groups, clock, clustered)))
     return max(found, key=lambda entry: entry[0])[1] if found else None
 
@@ -130,7 +138,9 @@ def _is_panel(groups: Positions, clock: Clock) -> bool:
         counts = np.unique(levels, return_counts=True)[1]
         return float(counts @ (counts - 1)) / 2
 
-    rows = len(groups)
+    rows, count = len(groups), groups.max() + 1
+    if count < CODED_GROUPS and rows < FULL * count * len(np.unique(clock.times)):
+        return False
     return shared(groups) * shared(clock.times) / (rows * (rows - 1) / 2) >= max(SURPRISE, rows / 5)
 
 
@@ -148,10 +158,31 @@ def _names_units(labels: np.ndarray, groups: Positions, raw: Values, continuous:
         if np.count_nonzero(sizes > 1) < MANY_GROUPS:
             return False
         jagged = jaggedness(means[:, sizes > 1]) > JAGGED
-        dense = np.ptp(labels) < 1.25 * len(labels)
+        dense = np.ptp(labels) < 1.25 * len(labels) and sizes[groups].mean() < UNEVEN * sizes.mean()
         varied = (values != 0).any(axis=1) & (np.abs(values).max(axis=1) ** 2 * SURPRISE < len(groups) - len(sizes))
         alike = np.count_nonzero(jagged & (likeness > 0))
         return bool((jagged & fixed & varied).any() or ((balanced or dense) and 2 * alike > len(raw)))
     described = any(2 * len(np.unique(own.round(9))) > len(sizes) for own in means[fixed & continuous])
-    stems = {match[1] if (match := _SERIAL.fullmatch(label)) else None for label in labels.tolist()}
-    return bool(balanced or described or (len(stems) == 1 and None not in stems and continuous.any()))
+    return bool(balanced or described or (_are_serial(labels) and continuous.any()))
+
+
+def _are_serial(labels: np.ndarray) -> bool:
+    """As P01, P02 and so on are."""
+    stems = {match[1] if (match := _SERIAL.fullmatch(str(label))) else None for label in labels.tolist()}
+    return len(stems) == 1 and None not in stems
+
+
+def runs_of_one_value(data: Dataset) -> Iterator[Grouping]:
+    """Groups without an ID show in a measurement that stays the same for several rows, as a region's prices do.
+
+    The coarsest come first. A series with a sticky rate has such runs too, but each resembles the last.
+    """
+    values = values_of(data, [variable for variable in witnesses(data) if data.is_numeric[variable]])
+    changes = np.diff(np.nan_to_num(values)) != 0
+    counts, places = np.unique(changes.sum(axis=1), return_index=True)
+    for place in places[(counts >= MANY_GROUPS) & (counts <= data.n_rows / 2)].tolist():
+        shares = np.unique(values[place], return_counts=True)[1] / data.n_rows
+        runs = np.append(0, np.cumsum(changes[place]))
+        means = standardised(sums_by(runs, tamed(values)) / np.bincount(runs))
+        if shares @ shares < LARGEST_SHARE and np.median(autocorrelation(means)[0]) < SMOOTH:
+            yield Grouping(None, runs)

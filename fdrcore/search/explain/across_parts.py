@@ -17,5 +17,6 @@ def parts_testing(skeleton: Skeleton, x: int, y: int) -> list[tuple[Part, int, i
 
 def in_context(sentence: str, part: Part, data: Dataset) -> str:
     assert data.structure is not None
-    level = f"{part.level.capitalize()} the groups by {data.structure.group}: " if part.level else ""
+    by = "" if data.structure.group is None else f" by {data.structure.group}"
+    level = f"{part.level.capitalize()} the groups{by}: " if part.level else ""
     return level + sentence + " Each end's own past was always given." * bool(part.lags.any())

@@ -7,11 +7,13 @@ from numpy.polynomial.legendre import legvander
 from numpy.typing import NDArray
 
 from fdrcore.data.rows.dependence import (
+    FAIR_Z,
     Positions,
     Values,
     autocorrelation,
     critical_z,
     earlier_rows,
+    in_two_columns,
     innovations,
     lagged_correlations,
     standardised,
@@ -146,7 +148,8 @@ def follows_past(residuals: Values, sequence: Sequence, least: float = 0.0) -> b
     for lag in (1, 2):
         r, z = lagged_correlations(residuals, sequence.earlier(lag), sequence.groups)
         shown = (np.abs(z) > limit) & (np.abs(r) > least)
-        if shown.sum() > min(shown.trace(), 1):
+        own = z.diagonal() * (r.diagonal() > least)
+        if shown.sum() > shown.trace() or in_two_columns(own > critical_z(len(own))) or np.mean(own > FAIR_Z) > 0.5:
             return True
     return False
 

@@ -28,7 +28,7 @@ LONG_RUN = 4  # rows, on average. A key with shorter runs is fitted by lines, an
 LINE_ROWS = 40
 LEAST_AUTOCORRELATION = 0.1  # less may be left by the lines' misfit
 STRONG = 0.45
-MOST_ROUGH_KEYS = 3
+FEWEST_LABELLED = 6  # columns, for a table of labels to show its dependence in them
 MOST_RESTARTS = 0.2  # of a key's steps
 FEWEST_STEPS = 30
 GLANCE = 256
@@ -78,7 +78,7 @@ def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Posit
     """Whether half of the columns follow their neighbours, or a few do strongly, given the keys of the sort.
 
     A table may also be only roughly in order of a column. So the column that follows the order most is a key too,
-    and so are a few labels that come in a pattern, as the factors of an experiment do.
+    and so are labels that come in a pattern, as the factors of an experiment do.
     """
     whole = np.vecdot(values, values)
     if key is not None:
@@ -93,12 +93,14 @@ def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Posit
     kept = np.vecdot(residuals, residuals) > 1e-3 * whole
     residuals = residuals[kept]
     labelled = labelled[kept]
-    for count in range(min(MOST_ROUGH_KEYS, max(len(residuals) // 2, len(residuals) > 1))):
-        strengths = np.abs(autocorrelation(residuals)[0]) * (labelled | (count == 0 and key is None))
-        if strengths.max() < (STRONG if count else LEAST_AUTOCORRELATION):
-            break
-        first = int(strengths.argmax())
-        residuals, labelled = _given(np.delete(residuals, first, 0), residuals[first]), np.delete(labelled, first)
+    if np.count_nonzero(~labelled) >= 2 or len(labelled) < FEWEST_LABELLED:
+        patterned = labelled & (np.abs(autocorrelation(residuals)[0]) > STRONG)
+        for place in np.flatnonzero(patterned):
+            residuals = _given(residuals, values[kept][place])
+        residuals = residuals[~patterned]
+    if key is None and len(residuals) > 1:
+        first = int(np.abs(autocorrelation(residuals)[0]).argmax())
+        residuals = _given(np.delete(residuals, first, 0), residuals[first])
     if not len(residuals):
         return False
     r, z = autocorrelation(residuals)
