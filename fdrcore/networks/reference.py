@@ -1,9 +1,10 @@
 """A graph that the user holds to be true."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fdrcore.data.knowledge import Arc
+from fdrcore.data.names import Names
 from fdrcore.errors import InputError
 
 
@@ -15,6 +16,7 @@ class ReferenceGraph:
     arcs: tuple[Arc, ...]
     undirected: tuple[Arc, ...] = ()
     by_position: bool = False  # the names only count a table's columns, as in a matrix that has none
+    ids: tuple[Hashable, ...] = ()  # of each node, where `names` are its labels
 
     @property
     def links(self) -> tuple[Arc, ...]:
@@ -37,18 +39,23 @@ class ReferenceGraph:
         """For formats whose nodes have both an ID and a label. Labels are the names, if they tell the nodes apart."""
         if len(set(labels.values())) < len(labels):
             return cls.of(arcs, labels)
-        return cls.of(((labels[cause], labels[effect]) for cause, effect in arcs), labels.values())
+        graph = cls.of(((labels[cause], labels[effect]) for cause, effect in arcs), labels.values())
+        return replace(graph, ids=tuple(labels))
 
     def for_columns(self, *candidates: Sequence[Hashable]) -> "ReferenceGraph":
-        """A graph without names takes those of the first list of columns that is as long as its own."""
+        """Under its labels or its IDs, whichever name more columns. With neither, under the first list that fits."""
         if not self.by_position:
-            return self
+            matches = Names(candidates[0]).matches
+            return self._renamed(self.ids) if len(matches(self.ids)) > len(matches(self.names)) else self
         columns = next((columns for columns in candidates if len(columns) == len(self.names)), None)
         if columns is None:
             raise InputError(
                 f"The adjacency matrix has no names and {len(self.names):,} rows, but there are "
                 f"{len(candidates[0]):,} variables. Put their names in its first row."
             )
+        return self._renamed(columns)
+
+    def _renamed(self, columns: Sequence[Hashable]) -> "ReferenceGraph":
         name = dict(zip(self.names, columns, strict=True))
         arcs, undirected = (tuple((name[x], name[y]) for x, y in links) for links in (self.arcs, self.undirected))
         return ReferenceGraph(tuple(columns), arcs, undirected)

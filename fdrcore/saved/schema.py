@@ -175,6 +175,7 @@ RECORDS = (
         "arcs",
         "undirected",
         Field("by_position", absent=False),
+        Field("ids", absent=()),
     ),
     Record(
         "settings",

@@ -20,7 +20,8 @@ GRASS = {frozenset(arc) for arc in load_network("sprinkler").arcs}
 
 
 @pytest.mark.parametrize(
-    "options", [*(f"--method {method}" for method in METHODS), "--report", "--estimator bootstrap", "--t 1e-4"]
+    "options",
+    [*(f"--method {method}" for method in METHODS), "--report", "--estimator bootstrap", "--method mmpc --t 1e-4"],
 )
 def test_learn_prints_the_true_links(fdrcore, options):
     outcome = fdrcore(f"learn grass.csv {options}")
@@ -49,7 +50,7 @@ def test_knowledge_target_directions_stability_and_reasons(fdrcore):
     Path("known.txt").write_text("/knowledge\nforbiddirect\nCloudy Rain\nRain Cloudy\n")
     assert frozenset({"Cloudy", "Rain"}) not in fdrcore("learn grass.csv --knowledge known.txt").pairs
     assert fdrcore("learn grass.csv --target Rain").pairs == {pair for pair in GRASS if "Rain" in pair}
-    outcome = fdrcore("learn grass.csv --orient --stability 3 --why Rain Sprinkler")
+    outcome = fdrcore("learn grass.csv --method mmpc --orient --stability 3 --why Rain Sprinkler")
     heads = [{"x->y": y, "y->x": x}.get(arrow) for x, y, arrow in outcome.table[["x", "y", "direction"]].values]
     assert sorted(filter(None, heads)) == ["WetGrass", "WetGrass"]
     assert (outcome.table.stability == 1).all()
@@ -124,7 +125,7 @@ def test_a_study_is_kept_and_resumed_by_default(fdrcore):
         ("learn grass.csv --q nan", "from 0 to 1"),
         ("learn grass.csv --q 0.1 --t 0.1", "not allowed"),
         ("learn grass.csv --method ges", "mmpc"),
-        ("learn grass.csv --estimator posterior", "needs a probability"),
+        ("learn grass.csv --method mmpc --estimator posterior", "needs a probability"),
         ("learn grass.csv --alpha 2", "alpha"),
         ("learn grass.csv --max-k many", "whole number"),
         ("learn grass.csv --threads 0", "threads"),

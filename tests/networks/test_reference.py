@@ -73,6 +73,12 @@ def test_a_matrix_without_names_follows_the_order_of_the_table():
         graph.for_columns(["a", "b"])
 
 
+def test_a_table_may_go_by_the_ids_of_labelled_nodes():
+    graph = fdrcore.read_graph(b'graph { bp [label="Blood pressure"] age -- bp [dir=both arrowtail=none] }')
+    assert graph.for_columns(["age", "blood pressure"]).arcs == (("age", "Blood pressure"),)
+    assert graph.for_columns(["age", "bp"]).arcs == (("age", "bp"),)
+
+
 def test_two_spellings_of_a_name_mean_one_column():
     names = Names(["age", "x", "blood.pressure"])
     assert names.matches(["AGE", "age", "X", "x", "Blood pressure"]) == {

@@ -42,6 +42,23 @@ def test_threads_and_a_dask_cluster_give_identical_numbers():
             assert_same_numbers(run_study(own, cluster=client), run_study(own))
 
 
+@pytest.mark.parametrize(("lost", "message"), [("workers", "no worker"), ("scheduler", "connection")])
+def test_a_cluster_that_fails_gives_a_message_and_loses_nothing(tmp_path, monkeypatch, lost, message):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("fdrcore.studies.cluster.PATIENCE", 1)
+    options = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp", "host": "127.0.0.1"}
+    with distributed.LocalCluster(dashboard_address=None, **options) as cluster:
+
+        def fail(result):
+            if len(result.runs) == 2:
+                cluster.scale(0) if lost == "workers" else cluster.close()
+
+        study, path = replace(SMALL, replicates=10_000), tmp_path / "study.jsonl"
+        with pytest.raises(InputError, match=message):
+            run_study(study, path=path, cluster=cluster.scheduler_address, watch=fail)
+    assert len(read_study(path).runs) >= 2
+
+
 def test_a_killed_study_resumes_with_nothing_lost(tmp_path):
     path = tmp_path / "study.jsonl"
     options = ["--networks", "child", "--sizes", "300", "--replicates", "100000", "--output", path]

@@ -77,12 +77,17 @@ class _Graph:
         for tails, mark, heads in zip(ends, drawn, ends[1:], strict=False):
             if len(self.arcs) + len(tails) * len(heads) > MAX_ARCS:
                 raise InputError(f"The graph has more than the limit of {MAX_ARCS:,} links. Use a smaller one.")
-            direction = attributes.get("dir", DIRECTIONS.get(mark, "none"))
-            if attributes.get("arrowhead") == "none" and direction == "forward":
-                direction = "none"
-            self.arcs += product(tails, heads) if direction != "back" else ()
-            self.arcs += product(heads, tails) if direction != "forward" else ()
+            forward, back = _arrows(mark, attributes)
+            self.arcs += product(tails, heads) if forward or not back else ()
+            self.arcs += product(heads, tails) if back or not forward else ()
         return [node for nodes in ends for node in nodes]
+
+
+def _arrows(mark: str, attributes: Attributes) -> tuple[bool, bool]:
+    """Whether an arrow is drawn at the head, and at the tail."""
+    direction = attributes.get("dir", DIRECTIONS.get(mark, "none"))
+    head, tail = (attributes.get(end) not in ("none", "dot", "odot") for end in ("arrowhead", "arrowtail"))
+    return head and direction in ("forward", "both"), tail and direction in ("back", "both")
 
 
 def _attributes(statement: Tree[Any]) -> Attributes:

@@ -10,6 +10,7 @@ from fdrcore.data.notes import plural, quoted
 from fdrcore.errors import InputError
 from fdrcore.networks.catalogue import load_truth
 from fdrcore.networks.recipe import Recipe
+from fdrcore.networks.reference import ReferenceGraph
 from pages.parts.data.changes import graph_file, revise
 from pages.parts.data.mismatches import reference_mismatches
 from pages.parts.state.loading import request
@@ -24,7 +25,7 @@ def show(recipe: Recipe) -> None:
             "With a graph that you hold to be true, Explore marks links as true, false or missed, and Errors "
             "shows ROC and the realised FDR. The search never sees it."
         )
-        graph_file("Edge list, adjacency matrix, Tetrad graph or network", partial(_load, recipe))
+        graph_file("Edge list, adjacency matrix, graph file or network", partial(_load, recipe))
         with st.form("typed-graph", border=False):
             st.text_area("Or type the links", placeholder="smoking -> cancer\nage -- weight", key="typed-links")
             st.form_submit_button(
@@ -37,6 +38,8 @@ def show(recipe: Recipe) -> None:
 
 def _load(recipe: Recipe, content: bytes) -> None:
     graph = load_truth(content)
+    if isinstance(graph, ReferenceGraph):
+        graph = graph.for_columns(recipe.data.names, list(recipe.table))
     if len(Names(recipe.data.names).matches(graph.names)) < 2:
         raise InputError(
             f"The graph names {quoted(graph.names)}, but the table's variables are {quoted(recipe.data.names)}. "
