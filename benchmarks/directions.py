@@ -1,6 +1,7 @@
 """How often arrows are wrong, and how many arcs they find: python -m benchmarks.directions {report,FOLDER,real}
 
-FOLDER holds published networks as BIF. The peers among --tools need `pip install causal-learn`, and Rscript with bnlearn on PATH.
+FOLDER holds published networks as BIF.
+The peers among --tools need `pip install causal-learn`, and Rscript with bnlearn on PATH.
 """
 
 import argparse

@@ -10,7 +10,6 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.errors import check_result
 from fdrcore.networks.ancestry import ancestors
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.links import rounded
@@ -18,7 +17,7 @@ from fdrcore.search.methods.lmm import candidates
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import Query, ask
 from fdrcore.search.settings import check_count
-from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton, parts_of
 
 Triple = tuple[int, int, int]
 
@@ -74,12 +73,44 @@ class PartialDag:
                     changed |= self.point((x,), y)
 
 
-def orient(skeleton: Skeleton, kept: int) -> NDArray[np.int8]:
-    """For each of the first `kept` links: 1 for x -> y, -1 for y -> x, and 0 where the data do not say."""
-    check_result(skeleton, Skeleton, "orient", "learn")
+def orient(skeleton: Skeleton | HasSkeleton, kept: int) -> NDArray[np.int8]:
+    """Direct the strongest links by LMM's published rule. It has no error rate: `directions` has one.
+
+    Parameters
+    ----------
+    skeleton : Skeleton or FdrResult
+        The result of `learn` or `estimate_fdr`.
+    kept : int
+        How many of the first links make up the graph.
+
+    Returns
+    -------
+    ndarray of int8
+        For each of those links: 1 for x -> y, -1 for y -> x, and 0 where the rule does not say.
+
+    Examples
+    --------
+    >>> import fdrcore, numpy as np, pandas as pd
+    >>> rain, hose, noise = np.random.default_rng(0).normal(size=(3, 1000))
+    >>> table = pd.DataFrame({"rain": rain, "hose": hose, "wet": rain + hose + noise})
+    >>> result = fdrcore.estimate_fdr(fdrcore.learn(table))
+    >>> result.select(q=0.05).y.tolist(), fdrcore.orient(result, result.count(q=0.05)).tolist()
+    (['wet', 'wet'], [1, 1])
+    """
+    whole = as_skeleton(skeleton, "orient")
     check_count("kept", kept, least=0)
+    signs = np.zeros(min(kept, len(whole)), np.int8)
+    for part in parts_of(whole):
+        own = np.flatnonzero((part.ranks < kept) & ((part.ranks >= 0) | part.skeleton.assumed))
+        shown = part.ranks[own] >= 0
+        ranks, first_ends = part.ranks[own][shown], part.columns[part.skeleton.pairs[own, 0]][shown]
+        signs[ranks] = _orient(part.skeleton, own)[shown] * np.where(whole.pairs[ranks, 0] == first_ends, 1, -1)
+    return signs
+
+
+def _orient(skeleton: Skeleton, ranks: NDArray[np.intp]) -> NDArray[np.int8]:
     problem = Problem(skeleton.data, skeleton.settings, None, Progress())
-    links = problem.place[skeleton.pairs[:kept]].tolist()
+    links = problem.place[skeleton.pairs[ranks]].tolist()
     graph = PartialDag(links)
     if skeleton.data.knowledge:
         for x, y in sorted(graph.links):

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fdrcore.data.dataset import Dataset
 from fdrcore.errors import check_result
 from fdrcore.fdr.result import FdrResult, check_level
 from fdrcore.findings.arrows import calibration
@@ -18,7 +17,7 @@ from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import run_interruptibly
 from fdrcore.search.knowledge import allowed_arcs
 from fdrcore.search.settings import check_count
-from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.skeleton import Skeleton, parts_of
 
 ARROW, CAUSE, HIDDEN_CAUSE = "arrow", "cause", "hidden cause"
 MEANINGS = {
@@ -46,6 +45,7 @@ class Arrow(NamedTuple):
     hidden_q_value: float  # of the further claim that x does not cause y either
     known: bool  # it follows from prior knowledge or from time
     reason: str
+    ends: tuple[Hashable, Hashable] = ("", "")  # as a sentence names them, with any lag
 
     def kind(self, q: float) -> str:
         return HIDDEN_CAUSE if self.hidden_q_value <= q else CAUSE if self.cause_q_value <= q else ARROW
@@ -53,24 +53,31 @@ class Arrow(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Arrows:
-    data: Dataset
+    skeleton: Skeleton
     ranked: tuple[Arrow, ...]  # surest first
 
     def kept(self, q: float) -> list[Arrow]:
         return [arrow for arrow in self.ranked if arrow.q_value <= q]
 
     def sentence(self, arrow: Arrow, q: float) -> str:
-        meaning = MEANINGS[arrow.kind(q)].format(x=self.data.names[arrow.x], y=self.data.names[arrow.y])
+        meaning = MEANINGS[arrow.kind(q)].format(x=arrow.ends[0], y=arrow.ends[1])
         return f"{meaning} {arrow.reason}"
 
     def table(self, q: float | None = None) -> pd.DataFrame:
-        names, level = self.data.names, USUAL_LEVEL if q is None else q
-        rows = [
-            (names[arrow.x], names[arrow.y], arrow.q_value, arrow.kind(level), arrow.known, self.sentence(arrow, level))
-            for arrow in (self.ranked if q is None else self.kept(q))
-        ]
-        table = pd.DataFrame(rows, columns=["x", "y", "q_value", "kind", "known", "reason"], dtype=object)
-        return table.astype({"q_value": float, "known": bool})
+        arrows, level = (self.ranked, USUAL_LEVEL) if q is None else (tuple(self.kept(q)), q)
+        names, ranks = np.fromiter(self.skeleton.data.names, object), [arrow.rank for arrow in arrows]
+        return pd.DataFrame(
+            {
+                "x": names[[arrow.x for arrow in arrows]],
+                "y": names[[arrow.y for arrow in arrows]],
+                "q_value": np.array([arrow.q_value for arrow in arrows], float),
+                "kind": np.array([arrow.kind(level) for arrow in arrows], object),
+                "known": np.array([arrow.known for arrow in arrows], bool),
+                "lag": self.skeleton.lag[ranks],
+                "level": self.skeleton.level[ranks],
+                "reason": np.array([self.sentence(arrow, level) for arrow in arrows], object),
+            }
+        )
 
 
 def directions(
@@ -96,7 +103,8 @@ def directions(
     Returns
     -------
     DataFrame
-        One row for each arrow, surest first: `x`, `y`, `q_value`, `kind`, `known` and a plain `reason`. `kind` is
+        One row for each arrow, surest first: `x`, `y`, `q_value`, `kind`, `known`, the link's `lag` and `level`, and a
+        plain `reason`. `kind` is
         "arrow"; "cause" if a hidden cause is ruled out too, so that x causes y; or "hidden cause" if neither causes
         the other, and then the link has a row each way.
 
@@ -118,9 +126,19 @@ def directions(
 
 
 def find_arrows(result: FdrResult, threads: int | None = None, progress: Progress | None = None) -> Arrows:
+    arrows = []
     with one_blas_thread():
-        arrows = list(_arrows(result.skeleton, result.q_values, threads, progress or Progress()))
-    return Arrows(result.skeleton.data, tuple(sorted(arrows, key=lambda arrow: (arrow.q_value, arrow.rank))))
+        for part in parts_of(result.skeleton):
+            inner, (ranks, columns) = part.skeleton, (part.ranks.tolist(), part.columns.tolist())
+            # A link that the whole does not show, such as a variable's own past, still helps to direct the others.
+            link_q = np.where(part.ranks >= 0, np.append(result.q_values, 0)[part.ranks], 0.0)
+            for arrow in _arrows(inner, link_q, threads, progress or Progress()):
+                if ranks[arrow.rank] >= 0:
+                    ends = inner.data.names[arrow.x], inner.data.names[arrow.y]
+                    arrows.append(
+                        arrow._replace(rank=ranks[arrow.rank], x=columns[arrow.x], y=columns[arrow.y], ends=ends)
+                    )
+    return Arrows(result.skeleton, tuple(sorted(arrows, key=lambda arrow: (arrow.q_value, arrow.rank))))
 
 
 def candidates(skeleton: Skeleton, q_values: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -76,6 +76,7 @@ def gather(
     weakest = evidence(problem, [(x, y, given) for x, y in links.tolist() for given in graph.sets(x, y)])
     weakest = np.tile(weakest.reshape(-1, SETS).min(axis=1), 2)
     in_triangle = np.array([not set(graph.neighbours[x]).isdisjoint(graph.neighbours[y]) for x, y in arcs], float)
+    few_rows = np.clip(np.log10(1000 / (problem.data.n_rows * problem.data.row_share)), 0, 1)
     directed = {
         "compelled": cold.compelled,
         "in_v_structure": cold.colliding,
@@ -89,6 +90,7 @@ def gather(
         "non_collider": paths.best(paths.spread(triples.closing * ~triples.shielded))[0],
         "contradiction": paths.best(paths.spread(np.minimum(closes, 2)) * compelled[paths.partners])[0],
         "open_paths": paths.total(paths.spread(~triples.shielded)),
+        "warm_arc_in_few_rows": warm.present * few_rows,
         "compelled_among_triangles": compelled * in_triangle.mean(),
     }
     undirected = {

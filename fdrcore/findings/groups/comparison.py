@@ -9,18 +9,23 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.rows.nuisance import is_constant_within
 from fdrcore.errors import InputError
 from fdrcore.fdr.estimation import estimate_fdr
+from fdrcore.fdr.result import FdrResult
 from fdrcore.findings.groups.odds import compare_odds
 from fdrcore.findings.groups.slopes import LEAST_ROWS, Sample, compare_slopes, has_order
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import run_interruptibly
 from fdrcore.search.effects.models import measure
 from fdrcore.search.effects.record import ETA, Effect
 from fdrcore.search.effects.terms import Terms
 from fdrcore.search.learning import learn, run_search
 from fdrcore.search.problem import position_of
-from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton
+from fdrcore.search.rows.merging import answers_for
+from fdrcore.search.settings import check_count
+from fdrcore.search.skeleton import Part, Skeleton, as_skeleton, parts_of
 
 MOST_GROUPS = 20
 POOLED_SHARE = 0.8  # of the error rate goes to the links of all rows together, and the rest to every other pair
@@ -38,8 +43,10 @@ class Difference(NamedTuple):
     x: int  # positions in the Dataset
     y: int
     p_value: float
-    share: float  # of the error rate
     effects: tuple[Effect, ...]  # one for each group
+    pooled: bool = True  # it is a link in all the rows together
+    lag: int = 0
+    level: str = ""
     q_value: float = np.nan
 
 
@@ -54,9 +61,7 @@ class GroupComparison:
     @property
     def table(self) -> pd.DataFrame:
         rows = [self._row(link) for link in self.links]
-        return pd.DataFrame(
-            rows or None, columns=list(self._row(Difference(0, 0, 1, 1, (Effect(),) * len(self.labels))))
-        )
+        return pd.DataFrame(rows or None, columns=list(self._row(Difference(0, 0, 1, (Effect(),) * len(self.labels)))))
 
     def _row(self, link: Difference) -> dict[str, Any]:
         measured = max(link.effects, key=lambda effect: (bool(effect.kind), len(effect.given)))
@@ -64,11 +69,12 @@ class GroupComparison:
         row["q_value"] = link.q_value
         for prefix, field in (("effect", "estimate"), ("low", "low"), ("high", "high"), ("n", "n")):
             row |= {f"{prefix}_{label}": getattr(e, field) for label, e in zip(self.labels, link.effects, strict=True)}
-        return row | {"effect_kind": measured.kind, "given": measured.given, "compared": measured.compared}
+        row |= {"effect_kind": measured.kind, "given": measured.given, "compared": measured.compared}
+        return row | {"lag": link.lag, "level": link.level}
 
 
 def differences(
-    table: pd.DataFrame | Dataset | Skeleton | HasSkeleton | Any,
+    table: pd.DataFrame | Dataset | Skeleton | FdrResult | Any,
     by: Hashable,
     *,
     threads: int | None = None,
@@ -94,7 +100,7 @@ def differences(
     DataFrame
         One row for each link that could be compared, clearest difference first: `x`, `y`, `p_value`, `q_value`;
         for each group G, `effect_G` with its 95% interval `low_G` and `high_G`, and `n_G`; and `effect_kind`,
-        `given` and `compared`, as in `links`.
+        `given`, `compared`, `lag` and `level`, as in `links`.
 
     Examples
     --------
@@ -103,13 +109,20 @@ def differences(
     >>> table = pd.DataFrame({"arm": np.where(coin > 0, "drug", "placebo"), "dose": dose})
     >>> table["relief"] = np.where(coin > 0, dose, 0) + noise
     >>> found = fdrcore.differences(table, by="arm")
-    >>> found.loc[found.q_value <= 0.05, ["x", "y", "effect_drug", "effect_placebo"]].round(1).abs
+    >>> (link,) = found[found.q_value <= 0.05].itertuples()
+    >>> link.x, link.y, round(link.effect_drug, 1), abs(link.effect_placebo) < 0.1
+    ('dose', 'relief', 0.7, True)
     """
-    if not isinstance(getattr(table, "skeleton", table) if not isinstance(table, pd.DataFrame) else table, Skeleton):
+    if threads is not None:
+        check_count("threads", threads, least=1)
+    job = progress or Progress()
+    if isinstance(table, Skeleton | FdrResult):
+        skeleton = as_skeleton(table, "differences")
+    else:
         data = table if isinstance(table, Dataset) else _prepared(table, by)
-        _groups(data, by)
-        table = learn(data, threads=threads, progress=progress)
-    return compare_groups(as_skeleton(table, "differences"), by, threads, progress).table
+        _groups(data, by)  # a slip is refused before a long search
+        skeleton = learn(data, threads=threads, progress=job)
+    return run_interruptibly(lambda: compare_groups(skeleton, by, threads, job), job).table
 
 
 def _prepared(table: Any, by: Hashable) -> Dataset:
@@ -126,6 +139,11 @@ def group_columns(data: Dataset) -> list[Hashable]:
 
 
 def _groups(data: Dataset, by: Hashable) -> dict[str, NDArray[np.bool_]]:
+    if data.structure is not None and by in data.structure.columns:
+        raise InputError(
+            f"{by!r} is being used to allow for dependent rows, so it is no variable. To compare its groups, stop "
+            "using it as the group, the time or a column to adjust for."
+        )
     variable = position_of(data, by)
     values = data.column(variable)
     distinct, counts = np.unique(values[data.present(variable)], return_counts=True)
@@ -144,40 +162,66 @@ def _groups(data: Dataset, by: Hashable) -> dict[str, NDArray[np.bool_]]:
 def compare_groups(
     skeleton: Skeleton, by: Hashable, threads: int | None = None, progress: Progress | None = None
 ) -> GroupComparison:
-    groups, progress = _groups(skeleton.data, by), progress or Progress()
-    links = list(_compare(skeleton, by, list(groups.values()), threads, progress))
-    sizes = tuple(int(rows.sum()) for rows in groups.values())
-    return GroupComparison(skeleton.data, by, tuple(groups), sizes, _with_q_values(links))
-
-
-def _compare(
-    skeleton: Skeleton, by: Hashable, groups: Sequence[NDArray[np.bool_]], threads: int | None, progress: Progress
-) -> Iterator[Difference]:
     """Where a link is the same in every group, finding it in all the rows says nothing of its apparent difference.
 
     Finding it in one group alone does, so such a pair is tested as one of all the pairs that were not linked.
     """
-    data, split = skeleton.data, position_of(skeleton.data, by)
-    parts = [data.take(np.flatnonzero(rows)) for rows in groups]
-    pooled = {(x, y) for x, y in np.sort(skeleton.pairs[: skeleton.believed]).tolist() if split not in (x, y)}
-    own: set[tuple[int, int]] = set()
-    for part in parts:
-        found = run_search(part, skeleton.settings, threads=threads, progress=progress)
-        own |= {(x, y) for x, y in np.sort(found.pairs[: estimate_fdr(found).count(q=OWN_LEVEL)]).tolist()}
-    pairs = sorted(pair for pair in pooled | own if split not in pair)
-    others = max((len(data.names) - 1) * (len(data.names) - 2) // 2 - len(pooled), 1)
-    terms = [Terms(part, np.unique(np.array(pairs, int)).tolist()) for part in parts]
+    data, groups, progress = skeleton.data, _groups(skeleton.data, by), progress or Progress()
+    split, links, pairs = position_of(data, by), [], 0
+    units = data.structure.groups if data.structure else None
+    for part in parts_of(skeleton):
+        # A unit that has rows in several of the groups has no mean in any one of them.
+        if part.level != "between" or units is None or is_constant_within(units, _group_numbers(groups)):
+            with one_blas_thread():
+                links += _compare(part, data, split, [rows[part.rows] for rows in groups.values()], threads, progress)
+            pairs += part.skeleton.hypotheses
+    pooled = sum(link.pooled for link in links)
+    shares = [POOLED_SHARE / pooled if link.pooled else (1 - POOLED_SHARE) / max(pairs - pooled, 1) for link in links]
+    sizes = tuple(int(rows.sum()) for rows in groups.values())
+    return GroupComparison(data, by, tuple(groups), sizes, _with_q_values(links, shares))
+
+
+def _group_numbers(groups: dict[str, NDArray[np.bool_]]) -> NDArray[np.intp]:
+    return np.argmax(list(groups.values()), axis=0)
+
+
+def _compare(
+    part: Part, data: Dataset, split: int, groups: Sequence[NDArray[np.bool_]], threads: int | None, progress: Progress
+) -> Iterator[Difference]:
+    skeleton, columns, lags = part.skeleton, part.columns.tolist(), part.lags.tolist()
+
+    def links_of(found: Skeleton, count: int) -> set[tuple[int, int]]:
+        """With the earlier end first."""
+        pairs = (
+            sorted(pair, key=lambda end: (-lags[end], end))
+            for pair in found.pairs[:count][~found.derived[:count]].tolist()
+        )
+        return {
+            (x, y)
+            for x, y in pairs
+            if len({split, columns[x], columns[y]}) == 3 and answers_for(part, data, columns[x], columns[y])
+        }
+
+    if sum(rows.sum() >= LEAST_ROWS for rows in groups) < 2:
+        return
+    tables = [skeleton.data.take(np.flatnonzero(rows)) if rows.sum() >= LEAST_ROWS else None for rows in groups]
+    pooled, own = links_of(skeleton, skeleton.believed), set()
+    for table in filter(None, tables):
+        found = run_search(table, skeleton.settings, threads=threads, progress=progress)
+        own |= links_of(found, estimate_fdr(found).count(q=OWN_LEVEL))
+    pairs = sorted(pooled | own)
+    terms = [Terms(table, np.unique(np.array(pairs, int)).tolist()) for table in filter(None, tables)]
     adjustment = skeleton.effect_model.adjustment
     progress.begin("Comparing the groups", len(pairs))
-    with one_blas_thread():
-        for x, y in pairs:
-            progress.check()
-            cause, effect, given = adjustment.of(x, y)
-            settled = adjustment.chance_of_order(cause, effect) >= SETTLED
-            p_value, effects = _compare_link(terms, cause, effect, [z for z in given if z != split], settled)
-            share = POOLED_SHARE / len(pooled) if (x, y) in pooled else (1 - POOLED_SHARE) / others
-            if not np.isnan(p_value):
-                yield Difference(x, y, p_value, share, effects)
+    for x, y in pairs:
+        progress.advance()
+        cause, effect, given = adjustment.of(x, y)
+        settled = adjustment.chance_of_order(cause, effect) >= SETTLED
+        p_value, measured = _compare_link(terms, cause, effect, [z for z in given if columns[z] != split], settled)
+        if not np.isnan(p_value):
+            remaining = iter(measured)
+            effects = tuple(Effect() if table is None else next(remaining) for table in tables)
+            yield Difference(columns[x], columns[y], p_value, effects, (x, y) in pooled, lags[x], part.level)
 
 
 def _compare_link(
@@ -204,9 +248,10 @@ def _compare_link(
     return compare_slopes(samples, x, y, curved=curved, either_way=either_way), tuple(effects)
 
 
-def _with_q_values(links: list[Difference]) -> tuple[Difference, ...]:
+def _with_q_values(links: list[Difference], shares: list[float]) -> tuple[Difference, ...]:
     """Benjamini and Hochberg's procedure with weights (Genovese, Roeder and Wasserman 2006)."""
-    links = sorted(links, key=lambda link: link.p_value / link.share)
-    estimates = np.array([link.p_value / link.share / rank for rank, link in enumerate(links, 1)])
+    weighted = np.array([link.p_value for link in links]) / shares
+    order = np.argsort(weighted, kind="stable")
+    estimates = weighted[order] / np.arange(1, len(links) + 1)
     q_values = np.minimum(np.minimum.accumulate(estimates[::-1])[::-1], 1.0)
-    return tuple(link._replace(q_value=max(float(q), link.p_value)) for link, q in zip(links, q_values, strict=True))
+    return tuple(links[place]._replace(q_value=float(q)) for place, q in zip(order, q_values, strict=True))
