@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.findings.arrows.equivalence import arc_shares
-from fdrcore.findings.arrows.triples import SEPARATED, SETS, Neighbourhoods, Triples, evidence, try_triples
+from fdrcore.findings.arrows.triples import SEPARATED, SETS, Neighbourhoods, Triples, evidence, least, try_triples
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.effects.adjustment import thinned
 from fdrcore.search.effects.orders import sample_orders, score_links
@@ -74,7 +74,7 @@ def gather(
     head = np.where(known, 4.0, np.maximum(paths.best(paths.spread(opens))[0], 3 * compelled - 1))
     passing, follows_from = map(turned, paths.best(np.minimum(paths.spread(closes), head[paths.partners])))
     weakest = evidence(problem, [(x, y, given) for x, y in links.tolist() for given in graph.sets(x, y)])
-    weakest = np.tile(weakest.reshape(-1, SETS).min(axis=1), 2)
+    weakest = np.tile(np.nan_to_num(least(weakest.reshape(-1, SETS)), nan=SEPARATED), 2)
     in_triangle = np.array([not set(graph.neighbours[x]).isdisjoint(graph.neighbours[y]) for x, y in arcs], float)
     few_rows = np.clip(np.log10(1000 / (problem.data.n_rows * problem.data.row_share)), 0, 1)
     directed = {

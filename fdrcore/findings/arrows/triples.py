@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.kernels.citests.independence import SKIPPED
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import Query, ask
 
@@ -19,8 +20,17 @@ SETS = 4
 SEPARATED = 1.6  # the evidence of p = 0.02
 
 
+def least(evidence: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of each row, passing over NaN."""
+    return np.fmin.reduce(evidence, axis=1)
+
+
+def _bounded(evidence: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.clip(np.nan_to_num(evidence), 0, 4)
+
+
 class Triples(NamedTuple):
-    """One row for each path. The evidence of a p-value is log(1 - log p)."""
+    """One row for each path. The evidence of a p-value is log(1 - log p), or NaN if the test is blind."""
 
     variables: NDArray[np.int64]  # a, middle, b
     without: NDArray[np.float64]  # the evidence for each conditioning set, without the middle
@@ -30,22 +40,22 @@ class Triples(NamedTuple):
     @property
     def separated(self) -> NDArray[np.bool_]:
         """Some set makes the ends independent. Otherwise the path says nothing of directions."""
-        return np.minimum(self.without, self.within).min(axis=1) < SEPARATED
+        return least(np.fmin(self.without, self.within)) < SEPARATED
 
     @property
     def closing(self) -> NDArray[np.float64]:
         """The most evidence that giving the middle removes."""
-        return np.clip((self.without - self.within).max(axis=1), 0, 4)
+        return _bounded(-least(self.within - self.without))
 
     @property
     def opening(self) -> NDArray[np.float64]:
         """The most that it adds."""
-        return np.clip((self.within - self.without).max(axis=1), 0, 4)
+        return _bounded(-least(self.without - self.within))
 
     @property
     def collider(self) -> NDArray[np.float64]:
         """By how much the best set without the middle beats the best set with it."""
-        return np.clip(self.within.min(axis=1) - self.without.min(axis=1), 0, 4) * self.separated
+        return _bounded(least(self.within) - least(self.without)) * self.separated
 
 
 class Neighbourhoods(NamedTuple):
@@ -65,7 +75,7 @@ def evidence(problem: Problem, queries: Sequence[Query]) -> NDArray[np.float64]:
     wanted = [(min(a, b), max(a, b), tuple(sorted(given))) for a, b, given in queries]
     rows = {query: row for row, query in enumerate(dict.fromkeys(wanted))}
     log_p = ask(problem, list(rows), thorough=True)[0][[rows[query] for query in wanted]]
-    return np.log1p(-np.nan_to_num(np.minimum(log_p, 0), neginf=0.0))
+    return np.log1p(-np.where(log_p == SKIPPED, np.nan, np.minimum(log_p, 0)))
 
 
 def try_triples(problem: Problem, graph: Neighbourhoods) -> Triples:
