@@ -16,6 +16,7 @@ from .fdr.stability import stability as stability
 from .findings.arrows.directions import directions as directions
 from .findings.groups.comparison import differences as differences
 from .findings.orientation import orient as orient
+from .findings.variables import variables as variables
 from .networks.catalogue import load_example as load_example
 from .networks.catalogue import load_network as load_network
 from .networks.formats.graph_text import read_graph as read_graph
@@ -30,6 +31,7 @@ from .studies.design import Study as Study
 from .studies.design import report_settings as report_settings
 from .studies.journal import read_study as read_study
 from .studies.running import run_study as run_study
+from .views.charts.pair_picture import picture as picture
 from .views.export.exports import export as export
 from .views.export.saving import open_analysis as open_analysis
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from fdrcore.findings.arrows.directions import Arrows
 from fdrcore.views.charts.curves import Series
 from fdrcore.views.comparison import comparison_table
 from fdrcore.views.live.layout import Positions
@@ -13,6 +14,7 @@ from fdrcore.views.live.scenes import compare_scene
 from fdrcore.views.text import wording
 from fdrcore.views.text.reproduction import changed_fields
 from fdrcore.vocabulary import ESTIMATORS, METHODS
+from pages.parts.explore.findings import arrows_of
 from pages.parts.header import work_header
 from pages.parts.live import Gestures, View, build_view, converse, keep_gestures, moved, show_view
 from pages.parts.options import REPORT, SearchForm
@@ -71,14 +73,16 @@ def choose_contenders() -> None:
 
 
 @st.fragment
-def table_at_threshold(view: View, series: list[Series], names: Sequence[Hashable], positions: Positions) -> None:
+def table_at_threshold(
+    view: View, series: list[Series], names: Sequence[Hashable], positions: Positions, arrows: list[Arrows | None]
+) -> None:
     def keep(gestures: Gestures) -> None:
         gestures.pop("hidden", None)  # this legend is the page's own
         keep_gestures(gestures, names=names, positions=positions)
 
     q = work().q
     converse(view, {"threshold": slider_state(("q", q), q), "moved": moved(names)}, keep)
-    st.dataframe(comparison_table(series, q), hide_index=True, key="comparison")
+    st.dataframe(comparison_table(series, q, arrows), hide_index=True, key="comparison")
     if series[0].evaluation is None:
         caption("With a reference graph, added on the Data page, you also get ROC, precision and the realised FDR.")
 
@@ -103,7 +107,9 @@ def compare() -> None:
         )
     if view:
         show_view(view)
-        table_at_threshold(view, series, evaluation.truth.names if evaluation else recipe.data.names, positions)
+        with st.container():
+            arrows = [arrows_of(one.result, str(index)) for index, one in enumerate(series)]
+        table_at_threshold(view, series, evaluation.truth.names if evaluation else recipe.data.names, positions, arrows)
 
 
 compare()

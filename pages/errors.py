@@ -3,10 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from fdrcore.data.notes import plural
 from fdrcore.errors import InputError
+from fdrcore.evaluation.arrows import can_score, score_arrows
 from fdrcore.evaluation.error_types import (
     FALSE_NEGATIVE_TYPES,
     FALSE_POSITIVE_TYPES,
@@ -16,14 +18,17 @@ from fdrcore.evaluation.error_types import (
 )
 from fdrcore.evaluation.relaxed import relax, worst_max_k, worst_min_n
 from fdrcore.evaluation.scoring import Evaluation
+from fdrcore.findings.arrows.directions import Arrows
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.live.answers import threshold_cue
 from fdrcore.views.live.scales import slider_state
 from fdrcore.views.live.scenes import errors_scene
 from fdrcore.views.text import wording
 from fdrcore.views.text.error_table import error_table, excused_table
+from fdrcore.views.text.findings import score_sentence
 from pages.parts import fields
 from pages.parts.explore import checks
+from pages.parts.explore.findings import arrows_of
 from pages.parts.header import work_header
 from pages.parts.live import View, build_view, converse, keep_gestures, show_view
 from pages.parts.state.pipeline import as_viewed, find_analysis
@@ -87,7 +92,9 @@ def show_excused(usual: Evaluation, eased: Evaluation, kept: int) -> None:
 
 
 @st.fragment
-def errors_at_threshold(view: View, drawn: Analysis, judged: Evaluation, types: ErrorTypes | None) -> None:
+def errors_at_threshold(
+    view: View, drawn: Analysis, judged: Evaluation, types: ErrorTypes | None, arrows: Arrows | None
+) -> None:
     analysis = as_viewed(drawn, work())
     result, level = analysis.result, analysis.level
     cue = threshold_cue(analysis) | {
@@ -111,6 +118,12 @@ def errors_at_threshold(view: View, drawn: Analysis, judged: Evaluation, types: 
         st.dataframe(table, hide_index=True, key="error-table", placeholder="")
     if cue["note"]:
         caption("The pFDR (positive FDR) is the FDR in those samples where the threshold keeps any link at all.")
+    if arrows and analysis.evaluation:
+        score, names = score_arrows(arrows, analysis.evaluation, analysis.claimed_fdr), analysis.labels
+        caption(score_sentence(score))
+        if score.false:
+            rows = [(f"{names[arrow.x]} → {names[arrow.y]}", fault, arrow.reason) for arrow, fault in score.false]
+            st.dataframe(pd.DataFrame(rows, columns=["Arrow", "Fault", "Why it was drawn"]), hide_index=True)
 
 
 def errors() -> None:
@@ -133,7 +146,8 @@ def errors() -> None:
         with st.container():
             label = "Finding the cause of each error"
             types = compute(("error-types", *key), label, lambda job: classify_errors(judged, job))
-        errors_at_threshold(view, analysis, judged, types)
+            arrows = arrows_of(analysis.result) if can_score(analysis.evaluation) else None
+        errors_at_threshold(view, analysis, judged, types, arrows)
 
 
 errors()

@@ -12,7 +12,7 @@ from fdrcore.views.live.scenes import explore_scene
 from fdrcore.views.overlays import OVERLAYS
 from fdrcore.views.text import wording
 from pages.parts import fields
-from pages.parts.explore import checks
+from pages.parts.explore import checks, findings
 from pages.parts.explore.downloads import download, download_menu
 from pages.parts.explore.panels import NOTICES, PANELS
 from pages.parts.header import work_header
@@ -44,6 +44,7 @@ def overlay_menu(analysis: Analysis) -> None:
             if overlay.applies(analysis.result):
                 fields.toggle(overlay.label, f"show-{name}", name in work().overlays, partial(switch, name))
                 caption(overlay.help)
+        findings.choose_groups()
         if work().places:
             st.button("Lay the graph out afresh", on_click=partial(change, places={}, pinned={}), type="tertiary")
 
@@ -60,6 +61,7 @@ def follow_gestures(view: View, drawn: Analysis, offered: list[checks.Check]) ->
     cue["note"] = " ".join([cue["note"], *notes]).strip()
     if len(pair := view.selected) == 2:
         cue["answer"] = {"pair": pair, **pair_answer(analysis, (pair[0], pair[1]))}
+        cue["answer"]["pictures"] = findings.pictures_of(analysis, pair)
     scale = analysis.result.skeleton.scale
     converse(view, cue, partial(keep_gestures, scale=scale, names=drawn.names, positions=drawn.positions))
     for panel in PANELS:
@@ -74,14 +76,15 @@ def explore() -> None:
     with status:
         if (analysis := find_analysis(work())) is None:
             return
-        analysis = checks.with_checks(analysis, [*offered, checks.SIMULATION])
+        asked = [*offered, *findings.comparisons().values()]
+        analysis = findings.with_overlays(checks.with_checks(analysis, [*asked, checks.SIMULATION]))
         for show_notice in NOTICES:
             show_notice(analysis)
         checks.show_panels(analysis, offered)
         # More links move no variable.
         if (positions := find_positions(work(), analysis.evaluation, analysis.before or analysis.result)) is None:
             return
-        analysis = analysis.viewed(positions=positions, overlays=work().overlays)
+        analysis = analysis.viewed(positions=positions)
         key = analysis.result, analysis.evaluation, analysis.before, analysis.overlays, *analysis.checks
         view = build_view(
             "explore", (*work().check_key("scene"), positions.tobytes(), *key), lambda _: explore_scene(analysis)
@@ -93,7 +96,7 @@ def explore() -> None:
     if view is None:
         return
     show_view(view)
-    follow_gestures(view, analysis, offered)
+    follow_gestures(view, analysis, asked)
     with st.container(horizontal=True, vertical_alignment="center"):
         caption("A link is a dependence that no tested set of other variables explains. It is not proof of cause.")
         download("Download these links (CSV)", "csv", analysis)

@@ -9,7 +9,7 @@ import streamlit as st
 from fdrcore.evaluation.error_types import ERROR_TYPES
 from fdrcore.networks.catalogue import load_network
 from fdrcore.runtime.progress import Progress
-from fdrcore.views.lessons import conditioning, mistakes, stories
+from fdrcore.views.lessons import arrows, conditioning, mistakes, stories
 from fdrcore.views.live.scales import slider_state
 from fdrcore.views.live.scenes import Scene
 from fdrcore.views.text.wording import from_log
@@ -141,6 +141,23 @@ def lying_estimate() -> None:
     play("barley", partial(mistakes.barley_scene, rows), rows, start=("q", 0.05))
 
 
+def directions() -> None:
+    brief(
+        "Data can show that a variable is *not* a cause: holding a common effect fixed makes its causes dependent.",
+        "from one true network to the next.",
+        "a chain and a common cause look alike and stay lines. A collider gets arrows, and passes one on.",
+    )
+    name = pick("True network", {name: name for name in arrows.SHAPES}, "Chain")
+    if shown := compute(("arrow-lesson", name), LABEL, lambda _: arrows.lesson(name)):
+        for column, title, dot in zip(
+            st.columns(2, border=True), ("The truth", "What the data show"), shown[:2], strict=True
+        ):
+            column.markdown(f"**{title}**")
+            column.graphviz_chart(dot, height=170)
+        for sentence in shown.sentences:
+            caption(sentence)
+
+
 LESSONS = {
     1: ("Dependence and conditioning", dependence),
     2: ("Why p < 0.05 is not enough", p_values),
@@ -148,6 +165,7 @@ LESSONS = {
     4: ("LMM step by step", lmm),
     5: ("Six ways to be wrong", error_types),
     6: ("When the estimate lies", lying_estimate),
+    7: ("Which way does it point?", directions),
 }
 
 number = memory["lesson"] if memory.get("lesson") in LESSONS else 1

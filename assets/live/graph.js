@@ -73,6 +73,13 @@ export class Graph {
     else this.repaint();
   }
 
+  /** Against the usual size, or undefined for that. */
+  setDotSizes(sizes) {
+    if (String(sizes) === String(this.dotSizes)) return;
+    this.dotSizes = sizes;
+    this.repaint();
+  }
+
   /** `looks` names a look for each link, or null to hide it. `ends` maps a link to the marks on its two ends. */
   draw(looks, ends = NO_MARKS) {
     const same = ends === this.ends && looks.length === this.looks.length && looks.every((look, i) => look === this.looks[i]);
@@ -125,7 +132,11 @@ export class Graph {
   repaint() {
     if (!this.spec) return;
     const places = this.network.getPositions();
-    this.dots = this.spec.nodes.map(({ id }) => ({ id, ...this.network.canvasToDOM(places[id] ?? this.placeOf(id)) }));
+    this.dots = this.spec.nodes.map(({ id }) => ({
+      id,
+      size: this.dotSizes?.[id] ?? 1,
+      ...this.network.canvasToDOM(places[id] ?? this.placeOf(id)),
+    }));
     this.labelled = null;
     this.update();
   }

@@ -5,6 +5,9 @@ export const LEGEND_MARKS = {
   cross: "M8.5 2.5l7 7M15.5 2.5l-7 7",
   minus: "M7 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0M9.5 6h5",
   plus: "M7 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0M9.5 6h5M12 3.5v5",
+  arrow: "M23 6l-8 4v-8z",
+  cause: "M23 6l-8 4v-8zM16 4v4M17.4 4.5v3M18.8 5v2M20 5.5v1",
+  both: "M23 6l-7 4v-8zM1 6l7 4v-8z",
   dot: "M15 6a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0M16.3 6a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0M17.6 6a.9.9 0 1 0 1.8 0a.9.9 0 1 0-1.8 0",
 };
 
@@ -23,8 +26,8 @@ export function drawMarks(context, lines, { room, radius, mark: size, background
   context.save();
   for (const { from, to, look, middle, ends } of lines) {
     context.strokeStyle = context.fillStyle = look.colour;
-    if (ends?.[0]) drawEnd(context, ends[0], from, to, radius, size, marks);
-    if (ends?.[1]) drawEnd(context, ends[1], to, from, radius, size, marks);
+    if (ends?.[0]) drawEnd(context, ends[0], from, to, radius * from.size, size, marks);
+    if (ends?.[1]) drawEnd(context, ends[1], to, from, radius * to.size, size, marks);
     if (!middle || room < ROOM_NEEDED[middle]) continue;
     const [x, y, arm] = [(from.x + to.x) / 2, (from.y + to.y) / 2, size * (middle === "cross" ? 0.85 : 0.55)];
     context.beginPath();
@@ -56,6 +59,9 @@ function drawEnd(context, type, end, otherEnd, clearance, size, { background, do
     context.stroke();
   } else {
     [along(0), along(2.4 * size, 1.1 * size), along(2.4 * size, -1.1 * size)].forEach((at) => context.lineTo(...at));
+    context.closePath();
+    Object.assign(context, { lineWidth: 0.5 * size, fillStyle: type === "arrow" ? background : context.strokeStyle });
+    context.stroke();
   }
   context.fill();
   context.restore();

@@ -22,9 +22,9 @@ export class Overlay {
     Object.assign(context, { globalCompositeOperation: "destination-out", strokeStyle: "black", lineWidth: 5 });
     context.stroke(); // a slot through which the link keeps its own colour
     Object.assign(context, { globalCompositeOperation: "source-over", strokeStyle: "rgb(230, 165, 0)", lineWidth: 2.5 });
-    for (const { x, y } of selected) {
+    for (const { x, y, size } of selected) {
       context.beginPath();
-      context.arc(x, y, radius + 2.5, 0, 2 * Math.PI);
+      context.arc(x, y, radius * size + 2.5, 0, 2 * Math.PI);
       context.stroke();
     }
     const disc = ({ x, y }, size, colour) => {
@@ -34,7 +34,7 @@ export class Overlay {
       context.fill();
     };
     for (const dot of picture.dots) {
-      disc(dot, radius, dot.faded ? FADED_DOT : DOT);
+      disc(dot, radius * dot.size, dot.faded ? FADED_DOT : DOT);
       if (dot.pinned) disc(dot, radius / 2.5, picture.theme.background);
     }
     if (drawLabels(context, picture)) {

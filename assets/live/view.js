@@ -1,5 +1,6 @@
 import { Chart } from "./chart.js";
 import { countUpTo, div, element, readTheme, swatch } from "./dom.js";
+import { PicturePanel } from "./pictures.js";
 import { Slider } from "./slider.js";
 import { Stage } from "./stage.js";
 import { LinkTable } from "./table.js";
@@ -38,9 +39,10 @@ export class LiveView {
       onFullScreen: () => this.toggleFullScreen(),
     });
     this.why = new WhyPanel(onSelect, Boolean(onChange));
+    this.pictures = new PicturePanel(() => onSelect([]));
     this.table = new LinkTable(onSelect);
     this.headlines = element("div", { className: "headlines", role: "status" });
-    this.side = div("side", this.why.root);
+    this.side = div("side", this.why.root, this.pictures.root);
     this.root = div("live", this.headlines, this.slider.root, div("body", this.stage.root, this.side), this.table.root);
     this.root.ontransitionend = ({ target }) => target === this.root && this.followTheme();
   }
@@ -77,6 +79,7 @@ export class LiveView {
     this.slider.setThreshold(cue.threshold);
     if (cue.moved) this.stage.setMoved(cue.moved);
     if (cue.hidden) this.stage.setHidden(cue.hidden);
+    this.stage.graph.setDotSizes(cue.sizes);
     this.why.explain(cue.answer);
     this.follow();
     this.showSelection();
@@ -104,7 +107,16 @@ export class LiveView {
     const looks = graph.edges.map((edge) => graph.kinds[edge.kind][this.keepersOf(edge)]);
     // An added or dropped link is also true, false or missed, and the legend's totals must be the headline's.
     const plain = graph.compared && graph.edges.map((edge) => graph.kinds[edge.kind][3 * (this.keepersOf(edge) & 1)]);
-    this.stage.draw(looks, cue.ends ?? graph.ends, plain);
+    this.stage.draw(looks, cue.ends ?? (mode === "q" ? this.endsAt(value) : graph.ends), plain);
+  }
+
+  /** The marks that hold at every threshold, and those whose q-value has been reached. */
+  endsAt(q) {
+    const { ends, steps } = this.scene.graph;
+    if (!steps?.length) return ends;
+    const marks = structuredClone(ends);
+    for (const [from, rank, end, mark] of steps) if (from <= q) (marks[rank] ??= ["", ""])[end] = mark;
+    return marks;
   }
 
   /** A link's look depends on its kind and on which series keep it: bit i stands for series i. */
@@ -146,6 +158,9 @@ export class LiveView {
     this.why.select(selected, rank !== null && rank >= this.counts[0]);
     const pair = selected.toSorted((a, b) => a - b);
     if (answers && pair.length === 2) this.why.explain({ pair: selected, ...(answers[pair] ?? NO_LINK) });
+    const { explanation } = this.why;
+    const isCurrent = String(explanation?.pair) === String(selected);
+    if (isCurrent || selected.length < 2) this.pictures.show(isCurrent ? explanation.pictures : []);
   }
 
   report(gestures = {}) {

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from fdrcore.cli.parser import build_parser
+from fdrcore.cli.parser import FINDINGS, build_parser
 from fdrcore.errors import InputError
 
 BAD_INPUT = 2
@@ -18,7 +18,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = build_parser().parse_args(arguments)
         if options.command and arguments is None:
             _spare_the_collector()
-        import_module(f"fdrcore.cli.{options.command or 'dashboard'}").run(options)
+        import_module(f"fdrcore.cli.{'learn' if options.command in FINDINGS else options.command or 'dashboard'}").run(
+            options
+        )
     except InputError as error:
         return _fail(str(error), BAD_INPUT)
     except MemoryError:

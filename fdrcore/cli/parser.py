@@ -12,6 +12,12 @@ from fdrcore.search.settings import Settings
 from fdrcore.vocabulary import ESTIMATORS, METHODS, RELIABILITY_RULES, STEP_UP, STEPS, TESTS, Term
 
 NETWORK_HELP = "a catalogue name such as alarm, a random network such as gaussian-50-100, or a network file"
+# These take the options of `learn`, and print another table in place of the links.
+FINDINGS = {
+    "directions": "print the arrows that hold at an FDR level, as CSV",
+    "differences": "print how each link differs between the groups of --by, with its q-value, as CSV",
+    "variables": "print each variable's links, and how much of it they explain, as CSV",
+}
 
 
 class Parser(ArgumentParser):
@@ -49,6 +55,7 @@ def build_parser() -> Parser:
     parser.set_defaults(command=None)
     for name, summary, describe in (
         ("learn", "print the links of a table that hold at an FDR level, as CSV", _learn),
+        *((name, summary, _learn) for name, summary in FINDINGS.items()),
         ("check", "see whether the FDR holds on data like a table's, and what power to expect", _check),
         ("sample", "print rows drawn from a network, as CSV", _sample),
         ("study", "run methods on many samples from known networks, and print their scores as CSV", _study),
@@ -63,7 +70,11 @@ def _learn(parser: Parser) -> None:
     level("--t", type=float, help="a threshold on the p-value, or on the method's own scale")
     _analysis(parser)
     add = parser.add_argument_group("output").add_argument
-    add("--orient", action="store_true", help="add each link's direction, which the FDR does not cover")
+    add("--directions", action="store_true", help="add the arrows that hold at the same FDR")
+    add("--orient", action="store_true", help="add each link's direction by LMM's rule, which has no error rate")
+    add("--by", metavar="NAME", help="test whether links differ between this column's groups; figures then show those")
+    add("--picture", nargs=3, action="append", metavar=("X", "Y", "FILE"), help="draw a pair's data, as .svg or .png")
+    add("--pictures", action="store_true", help="put pictures of the data in an .html export")
     add("--stability", type=int, nargs="?", const=50, metavar="N", help="add how often each link recurs in N resamples")
     add("--why", nargs=2, action="append", metavar=("X", "Y"), help="say why a pair is linked or not")
     add("--truth", metavar="GRAPH", help=f"score against a reference graph's file, or {NETWORK_HELP}")
@@ -94,6 +105,7 @@ def _study(parser: Parser) -> None:
     add("--estimators", "--estimator", nargs="+", **_one_of(ESTIMATORS, "each method's own"))
     add("--missing", type=float, metavar="SHARE", help="of values left blank (0)")
     add("--error-types", action="store_true", help="count false and missed links by their cause")
+    add("--arrows", action="store_true", help="also score the arrows at q = 0.05")
     add("--relaxed", action="store_true", help="also score by the relaxed definition of a false positive")
     _search(parser)
     add = parser.add_argument_group("running and output").add_argument

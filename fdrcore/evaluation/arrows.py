@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
+from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.evaluation.truth import Truth
 from fdrcore.fdr.surrogate.hill_climbing import ancestors
+from fdrcore.findings.arrows.directions import Arrow, Arrows
 from fdrcore.search.skeleton import Skeleton
 
 
@@ -16,6 +19,9 @@ class CausalTruth:
         parents = self._parents = truth.parents
         self._truth, self._observed = truth, len(skeleton.data.names)
         self._ancestors: Callable[[int], set[int]] = cache(lambda variable: set(ancestors(parents, [variable])))
+
+    def is_arc(self, x: int, y: int) -> bool:
+        return x in self._parents[y]
 
     def linked(self, x: int, y: int) -> bool:
         """No set of observed variables separates them."""
@@ -40,3 +46,40 @@ class CausalTruth:
         while layer := {p for child in layer for p in self._parents[child] if p >= self._observed} - found:
             found |= layer
         return found
+
+
+class ArrowScore(NamedTuple):
+    kept: int
+    false: tuple[tuple[Arrow, str], ...]  # each with what is wrong with it
+    arcs_found: int
+    arcs: int
+
+    @property
+    def realised_fdr(self) -> float:
+        return len(self.false) / max(self.kept, 1)
+
+    @property
+    def power(self) -> float:
+        return self.arcs_found / max(self.arcs, 1)
+
+
+def can_score(evaluation: Evaluation | None) -> bool:
+    """Only a true graph that is a DAG says what causes what."""
+    return evaluation is not None and evaluation.truth.parents is not None
+
+
+def score_arrows(arrows: Arrows, evaluation: Evaluation, q: float) -> ArrowScore:
+    """Known arrows were not discovered, so they count in no rate. An end may be any column that it could be."""
+    skeleton = evaluation.result.skeleton
+    truth, false, found = CausalTruth(evaluation.truth, skeleton), [], set()
+    kept = [arrow for arrow in arrows.kept(q) if not arrow.known]
+    for arrow in kept:
+        tails, heads = sorted(skeleton.ends(arrow.rank), key=lambda ends: ends[0] != arrow.x)
+        pairs = [(x, y) for x in tails for y in heads]
+        found |= set([pair for pair in pairs if truth.is_arc(*pair)][:1])
+        if not any(truth.arrow(*pair) for pair in pairs):
+            false.append(
+                (arrow, "points the wrong way" if any(truth.linked(*pair) for pair in pairs) else "no such link")
+            )
+    known = {(arrow.x, arrow.y) for arrow in arrows.ranked if arrow.known and truth.is_arc(arrow.x, arrow.y)}
+    return ArrowScore(len(kept), tuple(false), len(found), len(evaluation.truth.links) - len(known))

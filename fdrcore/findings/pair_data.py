@@ -68,6 +68,7 @@ def pair_data(skeleton: Skeleton, x: Hashable, y: Hashable, rank: int | None = N
 
     `rank` chooses among several links of one pair, at different lags or levels.
     """
+    skeleton.data.require_rows("A picture")
     ends = position_of(skeleton.data, x), position_of(skeleton.data, y)
     if ends[0] == ends[1]:
         raise InputError("Choose two different variables.")

@@ -81,7 +81,7 @@ def _neighbours(pairs: NDArray[np.int64], size: int) -> list[list[int]]:
 
 
 def _left_out_r2(terms: Terms, variable: int, neighbours: list[int]) -> float:
-    """The better of a straight and a curved additive model. A row's left-out error is its residual over 1 - leverage."""
+    """The better of a straight and a curved additive model. A left-out error is the residual over 1 - leverage."""
     data, rows = terms.data, terms.rows([variable])
     if len(rows) < 3:
         return 0.0

@@ -82,6 +82,8 @@ class Study:
         The share of values that are blanked, completely at random.
     error_types : bool, default False
         Whether to count false and missed links by their cause.
+    arrows : bool, default False
+        Whether also to score the arrows of `directions`, at q = 0.05.
     relaxed : bool, default False
         Whether also to score by the relaxed definition, under names such as "by-relaxed".
     seed : int, default 0
@@ -101,6 +103,7 @@ class Study:
     resamples: int = RESAMPLES
     missing: float = 0.0
     error_types: bool = False
+    arrows: bool = False
     relaxed: bool = False
     seed: int = 0
 
@@ -168,4 +171,5 @@ class Study:
             "methods": {label: asdict(settings) for label, settings in self.searches.items()},
             "estimators": {label: self.estimators_of(settings) for label, settings in self.searches.items()},
             **{name: getattr(self, name) for name in ("resamples", "missing", "error_types", "relaxed", "seed")},
+            "arrows": self.arrows,
         }

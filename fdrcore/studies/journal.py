@@ -25,7 +25,18 @@ VERSION = 2
 # The strings are the file's own names, under the rules of `saved.schema`.
 RUN = Record("run", Run, "method", "estimator", "positives", "negatives", "max_threshold", "by_t", "by_q", "totals")
 REPLICATE = Record("replicate", Replicate, "network", "n", "number")
-CONDITIONS = ("release", "files", "methods", "estimators", "resamples", "missing", "error_types", "relaxed", "seed")
+CONDITIONS = (
+    "release",
+    "files",
+    "methods",
+    "estimators",
+    "resamples",
+    "missing",
+    "error_types",
+    "arrows",
+    "relaxed",
+    "seed",
+)
 
 
 def read_study(source: Source) -> StudyResult:
@@ -110,7 +121,7 @@ def _header(conditions: dict[str, Any]) -> bytes:
 def _conditions(header: dict[str, Any]) -> dict[str, Any]:
     if header["version"] > VERSION:
         raise NewerFileError
-    conditions = {name: header["conditions"][name] for name in CONDITIONS}
+    conditions = {name: ({"arrows": False} | header["conditions"])[name] for name in CONDITIONS}
     methods = conditions["methods"]
     if header["version"] == 1:  # its settings were bare
         methods = {label: {"settings": options} for label, options in methods.items()}

@@ -5,11 +5,13 @@ from zlib import crc32
 import numpy as np
 
 from fdrcore.errors import InputError
+from fdrcore.evaluation.arrows import score_arrows
 from fdrcore.evaluation.error_types import classify_errors
 from fdrcore.evaluation.relaxed import relax, worst_max_k
-from fdrcore.evaluation.scoring import evaluate
+from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.estimation import estimate_fdr
 from fdrcore.fdr.result import found_threshold
+from fdrcore.findings.arrows.directions import USUAL_LEVEL, find_arrows
 from fdrcore.networks.catalogue import load_network
 from fdrcore.networks.network import Network
 from fdrcore.runtime.progress import Progress
@@ -43,10 +45,17 @@ def run_replicate(
         errors = (
             classify_errors(evaluations[0], progress).counts(t=found_threshold(settings)) if study.error_types else {}
         )
-        runs += [record(evaluation, label, evaluation.result.estimator, errors) for evaluation in evaluations]
+        for evaluation in evaluations:
+            arrows = _arrow_scores(evaluation, progress) if study.arrows else {}
+            runs.append(record(evaluation, label, evaluation.result.estimator, {**errors, **arrows}))
         if study.relaxed and (max_k := worst_max_k(data, settings)) is not None:
             runs += [
                 record(relax(each), label, f"{each.result.estimator}-relaxed", {"worst_max_k": max_k})
                 for each in evaluations
             ]
     return runs
+
+
+def _arrow_scores(evaluation: Evaluation, progress: Progress) -> dict[str, float]:
+    score = score_arrows(find_arrows(evaluation.result, 1, progress), evaluation, USUAL_LEVEL)
+    return {"arrow_fdr_at_0.05": score.realised_fdr, "arrow_power_at_0.05": score.power}

@@ -1,5 +1,6 @@
 """What a study keeps of each result: counts on fixed grids, so that replicates can be averaged."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,10 +36,10 @@ class Run:
     max_threshold: float
     by_t: dict[str, list[float]]  # kept, true, false and estimate on t_grid
     by_q: dict[str, list[float]]  # kept, true and false on Q_GRID
-    totals: dict[str, float]  # TOTALS, and any count of each error type or worst-max-k
+    totals: dict[str, float]  # TOTALS, and any count of each error type, worst-max-k or score of arrows
 
 
-def record(evaluation: Evaluation, method: str, estimator: str, extras: dict[str, int]) -> Run:
+def record(evaluation: Evaluation, method: str, estimator: str, extras: Mapping[str, float]) -> Run:
     result, skeleton = evaluation.result, evaluation.result.skeleton
     thresholds = t_grid(skeleton.max_threshold)
 
@@ -58,5 +59,5 @@ def record(evaluation: Evaluation, method: str, estimator: str, extras: dict[str
         max_threshold=skeleton.max_threshold,
         by_t=counts(result.counts_at_t(thresholds)) | {"estimate": result.estimate_at(thresholds).round(8).tolist()},
         by_q=counts(result.counts_at_q(Q_GRID)),
-        totals=dict(zip(TOTALS, totals, strict=True)) | extras,
+        totals=dict(zip(TOTALS, totals, strict=True)) | dict(extras),
     )

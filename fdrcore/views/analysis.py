@@ -14,14 +14,17 @@ from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.result import FdrResult
 from fdrcore.runtime.caching import cached_property
 from fdrcore.search.skeleton import Skeleton
-from fdrcore.views.overlays import OVERLAYS, Overlay
+from fdrcore.views.overlays import DIRECTIONS, OVERLAYS, Overlay
 
 if TYPE_CHECKING:
+    from fdrcore.findings.arrows.directions import Arrow, Arrows
+    from fdrcore.findings.groups.comparison import GroupComparison
     from fdrcore.networks.network import Network
     from fdrcore.networks.recipe import Recipe
     from fdrcore.networks.reference import ReferenceGraph
 
 DEFAULT_Q = 0.05
+DIFFERENCES = "differences"  # opens the name of a check that compares groups
 UNLINKED = "unlinked"  # among what is hidden: the variables that no drawn line reaches
 
 
@@ -89,6 +92,27 @@ class Analysis:
         return self.checks.get("stability")
 
     @property
+    def claimed_fdr(self) -> float:
+        """The level at which arrows and differences are kept: q, or what a threshold t amounts to."""
+        return self.level.get("q", self.fdr)
+
+    @cached_property
+    def arrows(self) -> "Arrows":
+        from fdrcore.findings.arrows.directions import find_arrows  # slow to import
+
+        return self.checks.get(DIRECTIONS) or find_arrows(self.result)
+
+    @property
+    def kept_arrows(self) -> list["Arrow"]:
+        """None unless directions are shown."""
+        arrows = self.arrows.kept(self.claimed_fdr) if DIRECTIONS in self.overlays else []
+        return [arrow for arrow in arrows if arrow.rank < self.kept]
+
+    @property
+    def differences(self) -> "GroupComparison | None":
+        return next((outcome for name, outcome in self.checks.items() if name.startswith(DIFFERENCES)), None)
+
+    @property
     def shown_overlays(self) -> list[Overlay]:
         return [each for name, each in OVERLAYS.items() if name in self.overlays and each.applies(self.result)]
 
@@ -122,6 +146,11 @@ class Analysis:
         for overlay in self.shown_overlays:
             if overlay.column:
                 more[overlay.column] = np.array(["", "x", "y", "both"])[overlay.ends(self) @ np.array([1, 2])]
+        if DIRECTIONS in self.overlays:
+            surest = {arrow.rank: arrow for arrow in reversed(self.kept_arrows)}
+            arrows = [surest.get(rank) for rank in range(len(self.result.skeleton))]
+            more["arrow_q_value"] = np.array([arrow.q_value if arrow else np.nan for arrow in arrows])
+            more["arrow_kind"] = np.array([arrow.kind(self.claimed_fdr) if arrow else "" for arrow in arrows], object)
         if self.evaluation:
             more["is_true"] = self.evaluation.is_true
         return self.result.links.assign(**more)

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fdrcore.evaluation.arrows import can_score, score_arrows
+from fdrcore.findings.arrows.directions import Arrows
 from fdrcore.views.analysis import link_keys
 from fdrcore.views.charts.curves import Series
 from fdrcore.views.text.wording import duration, percent
 
 
-def comparison_table(series: Sequence[Series], q: float) -> pd.DataFrame:
+def comparison_table(series: Sequence[Series], q: float, arrows: Sequence[Arrows | None] = ()) -> pd.DataFrame:
+    """`arrows` has those of each series, where they are ready."""
     kept = [set(link_keys(one.result.skeleton)[: one.result.count(q=q)]) for one in series]
     rows = []
     for index, (name, result, evaluation, _) in enumerate(series):
@@ -19,6 +22,11 @@ def comparison_table(series: Sequence[Series], q: float) -> pd.DataFrame:
             outcome = evaluation.at(q=q)
             row |= {"Realised FDR": percent(outcome.realised_fdr), "Power": percent(outcome.power)}
             row["ROC area"] = f"{evaluation.auc:.3f}"
+        if arrows and (found := arrows[index]):
+            row["Arrows"] = len(found.kept(q))
+            if evaluation and can_score(evaluation):
+                score = score_arrows(found, evaluation, q)
+                row |= {"Wrong arrows": percent(score.realised_fdr), "Arcs found": percent(score.power)}
         row |= {"Tests": f"{result.skeleton.test_count:,}", "Search time": duration(result.skeleton.seconds)}
         rows.append(row | {"Estimate time": duration(result.seconds)})
     return pd.DataFrame(rows)

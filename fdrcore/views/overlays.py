@@ -12,6 +12,18 @@ if TYPE_CHECKING:
     from fdrcore.views.analysis import Analysis
 
 
+DIRECTIONS = "directions"
+
+
+class Step(NamedTuple):
+    """From the level q on, this end of a link has this mark."""
+
+    q: float
+    rank: int
+    end: int
+    mark: str
+
+
 class Overlay(NamedTuple):
     label: str
     help: str
@@ -21,14 +33,38 @@ class Overlay(NamedTuple):
     follows_threshold: bool = False  # then Python works the marks out after each move of the slider
     column: str = ""  # of exported links, which names the marked end
     note: str = ""  # beside the headline
+    steps: Callable[["Analysis"], list[Step]] | None = None  # its marks at every q, so that they follow a drag
+    legend: tuple[str, ...] = ()  # names in NOTES
+    sizes: Callable[["Analysis"], NDArray[np.float64]] | None = None  # of each variable's dot, against the usual one
+
+
+def _no_ends(analysis: "Analysis") -> NDArray[np.bool_]:
+    return np.zeros((len(analysis.result.skeleton), 2), bool)
+
+
+def _arrow_steps(analysis: "Analysis") -> list[Step]:
+    pairs, steps = analysis.result.skeleton.pairs, []
+    for arrow in analysis.arrows.ranked:
+        end = int(pairs[arrow.rank, 1] == arrow.y)
+        marks = (arrow.q_value, "arrow"), (arrow.cause_q_value, "cause"), (arrow.hidden_q_value, "arrow")
+        steps += [
+            Step(q, arrow.rank, end, mark) for q, mark in marks if q <= 1 and (mark == "arrow" or q < marks[2][0])
+        ]
+    return sorted(steps)
 
 
 def _arrowheads(analysis: "Analysis") -> NDArray[np.bool_]:
-    from fdrcore.findings.orientation import orient
+    ends = _no_ends(analysis)
+    for step in _arrow_steps(analysis):
+        ends[step.rank, step.end] |= step.q <= analysis.claimed_fdr and step.rank < analysis.kept
+    return ends
 
-    directions = np.zeros(len(analysis.result.skeleton), np.int8)
-    directions[: analysis.kept] = orient(analysis.result.skeleton, analysis.kept)[: analysis.kept]
-    return np.column_stack([directions < 0, directions > 0])
+
+def _explained(analysis: "Analysis") -> NDArray[np.float64]:
+    from fdrcore.findings.variables import explained
+
+    shares = explained(analysis.result.skeleton, analysis.kept)
+    return np.sqrt(0.25 + 3.75 * np.pad(shares, (0, len(analysis.names) - len(shares))))
 
 
 OVERLAYS = {
@@ -39,14 +75,24 @@ OVERLAYS = {
         lambda analysis: analysis.result.skeleton.aware,
         applies=lambda result: result.skeleton.method.one_sided,
     ),
-    "directions": Overlay(
+    DIRECTIONS: Overlay(
         "Directions",
-        "A guess from colliders and Meek's rules. The FDR covers links, not directions.",
+        "Arrows where the data settle which way a link points, at the same FDR. Other links stay lines.",
         "arrow",
         _arrowheads,
         follows_threshold=True,
         column="arrow_at",
-        note="The FDR covers links, not directions.",
+        note="The arrows hold the same FDR.",
+        steps=_arrow_steps,
+        legend=("arrow", "cause", "both"),
+    ),
+    "explained": Overlay(
+        "Size by share explained",
+        "A larger dot for a variable that its neighbours predict better, in rows that they were not fitted to.",
+        "",
+        _no_ends,
+        note="Larger dots are better explained by their neighbours.",
+        sizes=_explained,
     ),
 }
 
@@ -57,4 +103,11 @@ def end_marks(analysis: "Analysis", overlays: Iterable[Overlay]) -> dict[int, li
     for overlay in overlays:
         for rank, end in np.argwhere(overlay.ends(analysis)).tolist():
             marks.setdefault(rank, ["", ""])[end] = overlay.mark
+        for q, rank, end, mark in overlay.steps(analysis) if overlay.steps else ():
+            if q <= analysis.claimed_fdr and rank < analysis.kept:
+                marks[rank][end] = mark
     return marks
+
+
+def dot_sizes(analysis: "Analysis") -> NDArray[np.float64] | None:
+    return next((overlay.sizes(analysis) for overlay in analysis.shown_overlays if overlay.sizes), None)

@@ -150,7 +150,7 @@ def test_a_link_holds_the_settings_and_the_marks_follow_them(tab):
     tab.flip("Aware ends")
     tab.flip("Directions")
     assert blue_pixels(tab.picture) > blue_pixels(plain)
-    assert "not directions" in tab.headline
+    assert "arrows hold" in tab.headline
     tab.page.keyboard.press("Escape")
 
     tab.choose("Method", "MMPC")

@@ -53,7 +53,6 @@ class Arrow(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Arrows:
-    skeleton: Skeleton
     ranked: tuple[Arrow, ...]  # surest first
 
     def kept(self, q: float) -> list[Arrow]:
@@ -63,9 +62,9 @@ class Arrows:
         meaning = MEANINGS[arrow.kind(q)].format(x=arrow.ends[0], y=arrow.ends[1])
         return f"{meaning} {arrow.reason}"
 
-    def table(self, q: float | None = None) -> pd.DataFrame:
+    def table(self, skeleton: Skeleton, q: float | None = None) -> pd.DataFrame:
         arrows, level = (self.ranked, USUAL_LEVEL) if q is None else (tuple(self.kept(q)), q)
-        names, ranks = np.fromiter(self.skeleton.data.names, object), [arrow.rank for arrow in arrows]
+        names, ranks = np.fromiter(skeleton.data.names, object), [arrow.rank for arrow in arrows]
         return pd.DataFrame(
             {
                 "x": names[[arrow.x for arrow in arrows]],
@@ -73,8 +72,8 @@ class Arrows:
                 "q_value": np.array([arrow.q_value for arrow in arrows], float),
                 "kind": np.array([arrow.kind(level) for arrow in arrows], object),
                 "known": np.array([arrow.known for arrow in arrows], bool),
-                "lag": self.skeleton.lag[ranks],
-                "level": self.skeleton.level[ranks],
+                "lag": skeleton.lag[ranks],
+                "level": skeleton.level[ranks],
                 "reason": np.array([self.sentence(arrow, level) for arrow in arrows], object),
             }
         )
@@ -122,7 +121,7 @@ def directions(
     if threads is not None:
         check_count("threads", threads, least=1)
     level, job = None if q is None else check_level("q", q), progress or Progress()
-    return run_interruptibly(lambda: find_arrows(result, threads, job), job).table(level)
+    return run_interruptibly(lambda: find_arrows(result, threads, job), job).table(result.skeleton, level)
 
 
 def find_arrows(result: FdrResult, threads: int | None = None, progress: Progress | None = None) -> Arrows:
@@ -138,7 +137,7 @@ def find_arrows(result: FdrResult, threads: int | None = None, progress: Progres
                     arrows.append(
                         arrow._replace(rank=ranks[arrow.rank], x=columns[arrow.x], y=columns[arrow.y], ends=ends)
                     )
-    return Arrows(result.skeleton, tuple(sorted(arrows, key=lambda arrow: (arrow.q_value, arrow.rank))))
+    return Arrows(tuple(sorted(arrows, key=lambda arrow: (arrow.q_value, arrow.rank))))
 
 
 def candidates(skeleton: Skeleton, q_values: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -160,7 +159,7 @@ def _arrows(
     for rank, ends in enumerate(skeleton.pairs.tolist() if allowed is not None else ()):
         for x, y in (ends, ends[::-1]):
             if allowed is not None and allowed[x, y] and not allowed[y, x] and not skeleton.derived[rank]:
-                q, required = float(link_q[rank]), (names[x], names[y]) in knowledge.required
+                q, required = float(link_q[rank]), (names[x], names[y]) in knowledge.required_arcs
                 reason = "You required this arc." if required else f"It is known that {names[x]} comes first."
                 shown = found.get((x, y), Arrow(rank, x, y, q, np.inf, np.inf, True, reason))
                 cause_q = q if required else shown.cause_q_value
@@ -190,7 +189,9 @@ def _from_data(
     for row in np.flatnonzero(arrow_q < np.inf).tolist():
         x, y = evidence.arcs[row].tolist()
         reason = _reason(skeleton.data.names, x, y, evidence.collides_with[row], evidence.follows_from[row])
-        found[x, y] = Arrow(int(ranks[row]), x, y, arrow_q[row], cause_q[row], hidden_q[row], False, reason)
+        found[x, y] = Arrow(
+            int(ranks[row]), x, y, arrow_q.item(row), cause_q.item(row), hidden_q.item(row), False, reason
+        )
     return found
 
 

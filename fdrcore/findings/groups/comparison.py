@@ -52,11 +52,14 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class GroupComparison:
-    data: Dataset
+    names: tuple[Hashable, ...]  # of the Dataset's variables
     by: Hashable
     labels: tuple[str, ...]
     sizes: tuple[int, ...]
     links: tuple[Difference, ...]  # clearest first
+
+    def count(self, q: float) -> int:
+        return sum(link.q_value <= q for link in self.links)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -65,7 +68,7 @@ class GroupComparison:
 
     def _row(self, link: Difference) -> dict[str, Any]:
         measured = max(link.effects, key=lambda effect: (bool(effect.kind), len(effect.given)))
-        row = {"x": self.data.names[link.x], "y": self.data.names[link.y], "p_value": link.p_value}
+        row = {"x": self.names[link.x], "y": self.names[link.y], "p_value": link.p_value}
         row["q_value"] = link.q_value
         for prefix, field in (("effect", "estimate"), ("low", "low"), ("high", "high"), ("n", "n")):
             row |= {f"{prefix}_{label}": getattr(e, field) for label, e in zip(self.labels, link.effects, strict=True)}
@@ -135,10 +138,12 @@ def _prepared(table: Any, by: Hashable) -> Dataset:
 
 def group_columns(data: Dataset) -> list[Hashable]:
     """The variables that could split the rows."""
-    return [name for name, labels in zip(data.names, data.labels, strict=True) if 2 <= len(labels) <= MOST_GROUPS]
+    columns = zip(data.names, data.labels, strict=True)
+    return [name for name, labels in columns if 2 <= len(labels) <= MOST_GROUPS and not data.from_matrix]
 
 
 def _groups(data: Dataset, by: Hashable) -> dict[str, NDArray[np.bool_]]:
+    data.require_rows("A comparison of groups")
     if data.structure is not None and by in data.structure.columns:
         raise InputError(
             f"{by!r} is being used to allow for dependent rows, so it is no variable. To compare its groups, stop "
@@ -178,7 +183,7 @@ def compare_groups(
     pooled = sum(link.pooled for link in links)
     shares = [POOLED_SHARE / pooled if link.pooled else (1 - POOLED_SHARE) / max(pairs - pooled, 1) for link in links]
     sizes = tuple(int(rows.sum()) for rows in groups.values())
-    return GroupComparison(data, by, tuple(groups), sizes, _with_q_values(links, shares))
+    return GroupComparison(data.names, by, tuple(groups), sizes, _with_q_values(links, shares))
 
 
 def _group_numbers(groups: dict[str, NDArray[np.bool_]]) -> NDArray[np.intp]:

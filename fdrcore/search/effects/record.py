@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 CORRELATION, ODDS_RATIO, ETA, CRAMERS_V = "partial correlation", "odds ratio", "correlation ratio", "Cramér's V"
+SYMBOLS = {CORRELATION: "r", ODDS_RATIO: "OR", ETA: "η", CRAMERS_V: "V"}
 
 METHODS_SENTENCE = (
     "Each link's effect was adjusted for the other probable parents of its later variable, averaged over causal "
@@ -39,6 +40,11 @@ class Effect(NamedTuple):
         form = "{:.3g}" if self.kind == ODDS_RATIO and not 0.1 < self.estimate < 10 else "{:.2f}"
         estimate, low, high = (form.format(value).replace("-", "−") for value in (self.estimate, self.low, self.high))
         return f"{estimate} (95% CI {low} to {high})"
+
+    @property
+    def brief(self) -> str:
+        """Such as "r 0.31 (0.25 to 0.37)"."""
+        return f"{SYMBOLS[self.kind]} {self.figures.replace('95% CI ', '')}" if self.kind else ""
 
     @property
     def sentence(self) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from fdrcore.errors import InputError
 from fdrcore.findings.pair_data import Axis, Boxes, Mosaic, PairData, Panel, Scatter, pair_data
+from fdrcore.runtime.files import write_whole
 from fdrcore.search.effects.record import CORRELATION, in_words
 from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton
 from fdrcore.views.export.captions import FONT_SIZE, text_width
@@ -56,10 +57,7 @@ class Picture:
         return as_png(self.svg, WIDTH * HEIGHT * len(self.data.panels))
 
     def save(self, path: str | PathLike[str]) -> None:
-        try:
-            Path(path).write_bytes(self.render(path))
-        except OSError as error:
-            raise InputError(f"Cannot write {str(path)!r}: {error.strerror}. Choose another place.") from None
+        write_whole(path, self.render(path))
 
 
 def picture_suffix(path: str | PathLike[str]) -> str:

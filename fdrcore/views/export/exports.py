@@ -1,39 +1,43 @@
 """Every way to take a result away."""
 
+from collections.abc import Hashable
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fdrcore.errors import InputError, check_result
 from fdrcore.fdr.result import FdrResult
 from fdrcore.runtime.files import write_whole
-from fdrcore.views.analysis import Analysis
+from fdrcore.views.analysis import DIFFERENCES, Analysis
 from fdrcore.views.export.spreadsheets import links_csv
+from fdrcore.views.overlays import DIRECTIONS
 
 if TYPE_CHECKING:
     from fdrcore.networks.network import Network
     from fdrcore.networks.recipe import Recipe
     from fdrcore.networks.reference import ReferenceGraph
 
-__all__ = ["FORMATS", "export", "links_csv", "render", "suffix_of"]
+__all__ = ["FORMATS", "export", "links_csv", "render", "suffix_of", "with_findings"]
 
 
 class Format(NamedTuple):
     label: str
     mime: str
     writer: str  # loaded on use, because some bring slow imports
+    with_pictures: str = ""
+    of_groups: str = ""
 
 
 EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
     "csv": Format("Links as CSV", "text/csv", "spreadsheets.csv_file"),
     "xlsx": Format("Links as Excel", EXCEL, "spreadsheets.excel_file"),
-    "svg": Format("Figure as SVG", "image/svg+xml", "figure.svg_file"),
-    "png": Format("Figure as PNG", "image/png", "figure.png_file"),
+    "svg": Format("Figure as SVG", "image/svg+xml", "figure.svg_file", of_groups="groups_figure.svg_file"),
+    "png": Format("Figure as PNG", "image/png", "figure.png_file", of_groups="groups_figure.png_file"),
     "graphml": Format("Graph as GraphML", "application/graphml+xml", "graph_files.graphml_file"),
     "dot": Format("Graph as DOT", "text/vnd.graphviz", "graph_files.dot_file"),
-    "html": Format("Report as HTML", "text/html", "offline_page.offline_page"),
+    "html": Format("Report as HTML", "text/html", "offline_page.offline_page", "offline_page.page_with_pictures"),
     "fdr": Format("Whole analysis, to reopen", "application/octet-stream", "saving.analysis_file"),
 }
 
@@ -46,6 +50,9 @@ def export(
     t: float | None = None,
     truth: "Network | ReferenceGraph | None" = None,
     recipe: "Recipe | None" = None,
+    directions: bool = False,
+    by: Hashable | None = None,
+    pictures: bool = False,
 ) -> None:
     """Write the kept links to a file, in the format that its suffix names.
 
@@ -66,6 +73,13 @@ def export(
     recipe : Recipe, optional
         Where the data came from, as in `open_analysis(path).recipe`. It names the file in the code that reproduces
         the result, and puts the original file in a saved analysis.
+    directions : bool
+        Add the arrows that hold at the same FDR.
+    by : column name, optional
+        Add the differences between its groups to a workbook, an offline page or a saved analysis. A figure then
+        shows the groups side by side.
+    pictures : bool
+        Put a picture of each kept link in an offline page. These show rows of the data.
 
     Returns
     -------
@@ -85,10 +99,25 @@ def export(
     q = 0.05 if q is None and t is None else q
     result.count(q=q, t=t)  # checks them
     threshold = ("t", float(t or 0)) if q is None else ("q", float(q))
-    content = render(
-        Analysis(result, recipe, threshold, truth=truth or (recipe.truth if recipe else None)), suffix_of(path)
+    suffix, analysis = (
+        suffix_of(path),
+        Analysis(result, recipe, threshold, truth=truth or (recipe.truth if recipe else None)),
     )
-    write_whole(path, content)
+    write_whole(path, render(with_findings(analysis, directions, by), suffix, pictures=pictures, groups=by is not None))
+
+
+def with_findings(analysis: Analysis, directions: bool, by: Hashable | None, **options: Any) -> Analysis:
+    """`options` are threads and progress."""
+    checks, overlays = dict(analysis.checks), analysis.overlays
+    if directions:
+        from fdrcore.findings.arrows.directions import find_arrows
+
+        checks[DIRECTIONS], overlays = find_arrows(analysis.result, **options), overlays | {DIRECTIONS}
+    if by is not None:
+        from fdrcore.findings.groups.comparison import compare_groups
+
+        checks[f"{DIFFERENCES} by {by}"] = compare_groups(analysis.result.skeleton, by, **options)
+    return analysis.viewed(checks=checks, overlays=overlays)
 
 
 def suffix_of(path: str | PathLike[str]) -> str:
@@ -98,6 +127,9 @@ def suffix_of(path: str | PathLike[str]) -> str:
     return suffix
 
 
-def render(analysis: Analysis, suffix: str) -> bytes:
-    module, function = FORMATS[suffix].writer.split(".")
+def render(analysis: Analysis, suffix: str, *, pictures: bool = False, groups: bool = False) -> bytes:
+    """With `pictures` of the data or with the `groups` side by side, in a format that can show them."""
+    file_format = FORMATS[suffix]
+    writer = (pictures and file_format.with_pictures) or (groups and file_format.of_groups) or file_format.writer
+    module, function = writer.split(".")
     return getattr(import_module(f"fdrcore.views.export.{module}"), function)(analysis)

@@ -12,8 +12,16 @@ from fdrcore.views.overlays import end_marks
 from fdrcore.views.style import GREEN
 
 POINTS = 100  # the length of a typical link
-DOT_ATTRIBUTES = ("p_value", "q_value", "strength", "sign", "stability")  # and columns that start so
-DOT_ENDS = {"": "none", "arrow": "normal", "dot": "dot"}
+DOT_ATTRIBUTES = (
+    "p_value",
+    "q_value",
+    "effect",
+    "strength",
+    "sign",
+    "stability",
+    "arrow_q",
+)  # and columns that start so
+DOT_ENDS = {"": "none", "arrow": "empty", "cause": "normal", "dot": "dot"}
 
 
 def xml_text(name: object) -> str:
@@ -49,7 +57,7 @@ def dot_file(analysis: Analysis) -> bytes:
         label = _quoted(label.replace("&", "&amp;"))  # Graphviz reads entities in a label
         lines.append(f'  {_quoted(name)} [label={label}, pos="{1.4 * x:.0f},{-y:.0f}"];')
     for rank, link in enumerate(analysis.links.to_dict("records")):
-        numbers = {key: value for key, value in link.items() if key.startswith(DOT_ATTRIBUTES) and not pd.isna(value)}
+        numbers = {key: value for key, value in link.items() if key.startswith(DOT_ATTRIBUTES) and _is_number(value)}
         attributes = [f'{key}="{value:.6g}"' for key, value in numbers.items()]
         attributes.append("style=dashed" if link["assumed"] else f"penwidth={1 + 3 * numbers.get('strength', 0):.2f}")
         if link.get("added"):
@@ -58,6 +66,10 @@ def dot_file(analysis: Analysis) -> bytes:
             attributes.append("dir=both, arrowtail={}, arrowhead={}".format(*map(DOT_ENDS.get, marks[rank])))
         lines.append(f"  {_quoted(link['x'])} -- {_quoted(link['y'])} [{', '.join(attributes)}];")
     return "\n".join([*lines, "}", ""]).encode()
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not pd.isna(value)
 
 
 def _quoted(name: object) -> str:

@@ -14,6 +14,8 @@ from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.data.io.sources import DAMAGE, MANIFEST, Source, is_analysis, read_bytes
 from fdrcore.errors import InputError
 from fdrcore.fdr.result import check_level
+from fdrcore.findings.arrows.directions import Arrow, Arrows
+from fdrcore.findings.groups.comparison import Difference, GroupComparison
 from fdrcore.networks.catalogue import CATALOGUE, EXAMPLES, RANDOM_NAME
 from fdrcore.networks.recipe import Recipe
 from fdrcore.saved import schema
@@ -40,6 +42,10 @@ RECORDS = (
         Field("last_q", absent=0.05),
         Field("checks", absent={}),
     ),
+    Record("arrows", Arrows, "ranked"),
+    Record("arrow", Arrow, "rank", "x", "y", "q_value", "cause_q_value", "hidden_q_value", "known", "reason", "ends"),
+    Record("group_comparison", GroupComparison, "names", "by", "labels", "sizes", "links"),
+    Record("difference", Difference, "x", "y", "p_value", "effects", "pooled", "lag", "level", "q_value"),
     Record("calibration", Calibration, "network", "replicates", "table"),
 )
 # Format 1 tagged each record with the name that its class then had.

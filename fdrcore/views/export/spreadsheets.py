@@ -70,6 +70,7 @@ def excel_file(analysis: Analysis) -> bytes:
     from xlsxwriter import Workbook
 
     from fdrcore.views.text.checks import check_sentences
+    from fdrcore.views.text.findings import finding_tables
     from fdrcore.views.text.paragraph import methods_paragraph, references
     from fdrcore.views.text.settings_table import settings_table
 
@@ -78,6 +79,10 @@ def excel_file(analysis: Analysis) -> bytes:
         for title, links in (("Links", analysis.links), ("All candidates", analysis.ranked_links)):
             rows = flat(links.iloc[:EXCEL_ROWS]).astype({"x": str, "y": str}).itertuples(index=False)
             _add_sheet(book, title, list(links.columns), rows, [28, 28] + [12] * (links.shape[1] - 2))
+        for title, table in finding_tables(analysis).items():
+            texts = flat(table).astype({name: str for name in ("x", "y", "variable") if name in table})
+            widths = [110 if name == "reason" else 28 if texts[name].dtype.kind in "OT" else 12 for name in texts]
+            _add_sheet(book, title, list(table.columns), texts.itertuples(index=False), widths)
         notes = [
             ("Whole table" if name is None else str(name), text) for name, text in analysis.result.skeleton.data.notes
         ]

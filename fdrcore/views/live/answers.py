@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from fdrcore.errors import InputError
 from fdrcore.evaluation.truth import Pair, ordered
 from fdrcore.fdr.result import FdrResult
 from fdrcore.search.explain.explanation import Explanation, explain, explain_links
 from fdrcore.views.analysis import Analysis
-from fdrcore.views.overlays import end_marks
+from fdrcore.views.overlays import DIRECTIONS, dot_sizes, end_marks
 from fdrcore.views.text import wording
 
-Answer = dict[str, str]
+Answer = dict[str, Any]
 
 
 def threshold_cue(analysis: Analysis) -> dict[str, Any]:
@@ -25,6 +26,8 @@ def threshold_cue(analysis: Analysis) -> dict[str, Any]:
     overlays = analysis.shown_overlays
     if any(overlay.follows_threshold for overlay in overlays):
         cue["ends"] = end_marks(analysis, overlays)
+    if (sizes := dot_sizes(analysis)) is not None:
+        cue["sizes"] = sizes.round(2).tolist()
     return cue | {"note": " ".join(overlay.note for overlay in overlays if overlay.note)}
 
 
@@ -58,9 +61,36 @@ def link_answers(analysis: Analysis) -> list[Answer]:
 def _answer(analysis: Analysis, explanation: Explanation, q_value: float | None, pair: Pair) -> Answer:
     sentences = [explanation.sentence]
     if explanation.verdict == "linked" and q_value:
-        enough = Context(prec=2, rounding=ROUND_CEILING).plus(Decimal(q_value))  # so that typing it keeps the link
-        sentences.append(f"It is kept from q = {wording.probability(float(enough))}.")
+        sentences.append(f"It is kept from q = {_enough(q_value)}.")
+    if explanation.verdict in ("linked", "assumed") and DIRECTIONS in analysis.overlays:
+        sentences.append(_direction(analysis, pair))
     if analysis.evaluation and explanation.verdict != "not searched":
         linked = ordered(*pair) in analysis.evaluation.truth.links
         sentences.append(f"The true graph has {'this' if linked else 'no such'} link.")
     return {"verdict": f"{explanation.verdict.capitalize()}.", "sentence": " ".join(sentences)}
+
+
+def _enough(q_value: float) -> str:
+    """Rounded up, so that typing it keeps the finding."""
+    return wording.probability(float(Context(prec=2, rounding=ROUND_CEILING).plus(Decimal(q_value))))
+
+
+def _direction(analysis: Analysis, pair: Pair) -> str:
+    arrow = next((arrow for arrow in analysis.arrows.ranked if {arrow.x, arrow.y} == set(pair)), None)
+    if arrow is None:
+        return "The data do not settle which way it points."
+    claim = analysis.arrows.sentence(arrow, max(analysis.claimed_fdr, arrow.q_value))
+    return f"From q = {_enough(arrow.q_value)} it has an arrow. {claim}" if arrow.q_value else claim
+
+
+def pair_pictures(analysis: Analysis, pair: Pair) -> list[dict[str, str]]:
+    """These show the data. There are none where the pair has no rows to draw."""
+    from fdrcore.views.charts.pair_picture import picture  # it builds on the figure, which builds on the live view
+
+    try:
+        drawn = picture(analysis.result, *(analysis.names[end] for end in pair))
+    except InputError:
+        return []
+    held = [len(panel.held) for panel in drawn.data.panels[1:]]
+    labels = ["As it is", *(["Adjusted"] if len(held) == 1 else [f"{count} fixed" for count in held])]
+    return [{"label": label, "svg": svg, "alt": alt} for label, (svg, alt) in zip(labels, drawn.panels, strict=True)]

@@ -49,6 +49,9 @@ NOTES = {
     "plus": Look("Rise together", "When one rises, so does the other.", GREY, mark="plus"),
     "minus": Look("Opposed", "When one rises, the other falls.", GREY, mark="minus"),
     "dot": Look("Aware end", "The variable at a dot conditions on the other end in its tests.", AMBER, mark="dot"),
+    "arrow": Look("Not the other way", "The variable at the head does not cause the other.", GREY, mark="arrow"),
+    "cause": Look("Causes", "A hidden cause of both is ruled out too.", GREY, mark="cause"),
+    "both": Look("Hidden cause", "Neither causes the other: something unmeasured causes both.", GREY, mark="both"),
     "cross": Look("False", "Not in the true graph.", ORANGE, width=0, mark="cross"),
 }
 

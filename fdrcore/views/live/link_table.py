@@ -6,21 +6,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fdrcore.search.effects.record import SYMBOLS
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.text.wording import from_log, probability
 from fdrcore.vocabulary import ESTIMATORS
 
+SYMBOLS_HELP = "; ".join(f"{symbol}: {kind}" for kind, symbol in SYMBOLS.items()) + "."
 SIGNS = {1: "+", -1: "−", 0: ""}
 
 
 def link_table(analysis: Analysis) -> list[dict[str, Any]]:
     skeleton, evaluation, others = analysis.result.skeleton, analysis.evaluation, analysis.other_estimates
     names = np.array(analysis.labels, dtype=object)
+    p_help = "The largest of all the pair's tests." if skeleton.method.ranks_by_tests else "Of the link's effect."
     columns = [
         _column("Rank", "The strongest evidence comes first.", np.arange(len(skeleton)) + 1, str),
         _words("Variable", "One end of the link.", names[skeleton.pairs[:, 0]]),
         _words("Linked to", "The other end. The order says nothing about cause.", names[skeleton.pairs[:, 1]]),
-        _column("p-value", "The largest p-value of all the tests of this pair.", skeleton.log_p, from_log),
+        _column("p-value", p_help, skeleton.shown_log_p, from_log),
     ]
     if ranking := skeleton.method.probability:
         chance, name = -np.expm1(skeleton.log_scale), ranking.name
@@ -28,8 +31,14 @@ def link_table(analysis: Analysis) -> list[dict[str, Any]]:
     for one in (analysis.result, *others):
         name = f"q-value, {ESTIMATORS[one.estimator].short}" if others else "q-value"
         columns.append(_column(name, "The lowest FDR level that keeps the link.", one.q_values, probability))
-    help_text = "From 0 to 1, in the deciding test. For two numbers it is the partial correlation."
-    columns.append(_column("Strength", help_text, skeleton.strength, "{:.2f}".format))
+    effects = skeleton.effects
+    if any(effect.kind for effect in effects):
+        help_text = "With its 95% interval, given the link's likely common causes. It sorts by strength."
+        texts = [effect.brief for effect in effects]
+        column = _column("Effect", f"{help_text} {SYMBOLS_HELP}", skeleton.strength, str)
+        columns.append(column | {"text": texts})
+    else:
+        columns.append(_column("Strength", "From 0 to 1.", skeleton.strength, "{:.2f}".format))
     if skeleton.sign.any():
         columns.append(_column("Sign", "Whether the two rise together.", skeleton.sign, SIGNS.__getitem__))
     if analysis.stability is not None:

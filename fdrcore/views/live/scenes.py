@@ -47,7 +47,9 @@ def explore_scene(analysis: Analysis) -> Scene:
     looks = {name: look for name, look in LOOKS.items() if any(name in own for own in kinds.values())}
     steady = [overlay for overlay in analysis.shown_overlays if not overlay.follows_threshold]
     notes = [overlay.mark for overlay in steady if overlay.mark in NOTES]
+    notes = list(dict.fromkeys([*notes, *(mark for overlay in analysis.shown_overlays for mark in overlay.legend)]))
     graph = graph_spec(analysis.labels, analysis.layout, edges, looks, notes)
+    graph["steps"] = [step for overlay in analysis.shown_overlays if overlay.steps for step in overlay.steps(analysis)]
 
     series = [*searches, *others]
     t = t_scale(skeleton)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from fdrcore.data.notes import plural
 from fdrcore.views.analysis import Analysis
+from fdrcore.views.text.findings import finding_sentences
 from fdrcore.vocabulary import ESTIMATORS, TESTS
 
 REFERENCES = {
@@ -48,6 +49,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         (f"At an FDR level of {value:.3g}" if scale == "q" else f"At a {skeleton.scale} threshold of {value:.3g}")
         + f" we kept {plural(analysis.kept - assumed, 'link')}, with an estimated FDR of {analysis.fdr:.2g}.",
         "A link is a dependence that no tested set of other variables explains, and is not proof of causation.",
+        *finding_sentences(analysis),
     ]
     return " ".join(filter(None, sentences))
 

@@ -43,6 +43,7 @@ DEFAULTS = _search_widgets(Settings()) | {
     "resamples": RESAMPLES,
     "missing": 0,
     "error_types": False,
+    "arrows": False,
     "relaxed": False,
     "seed": 0,
 }
@@ -136,6 +137,7 @@ class DesignForm:
         fields.number("Values missing, %", 0, 90, *self._field("missing"), step=5)
         fields.number("Seed", 0, MAX_SEED, *self._field("seed"))
         fields.toggle("Count errors by cause", *self._field("error_types"))
+        fields.toggle("Also score arrows", *self._field("arrows"))
         help_text = "Excuses the false links that no reliable test could have removed."
         fields.toggle("Also score the relaxed FDR", *self._field("relaxed"), help=help_text)
 

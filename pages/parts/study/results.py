@@ -28,6 +28,8 @@ HEADLINES = {
     "procpower_at_0.05": ("Power at 5%", "The share of true links kept at q = 0.05."),
     "undercontrol": ("Undercontrol", "By how much the FDR exceeds q, averaged over q from 0.001 to 0.1. Zero is best."),
     "procpower": ("Mean power", "The share of true links kept, averaged over q from 0.001 to 0.1."),
+    "arrow_fdr_at_0.05": ("Wrong arrows", "The share of arrows that were wrong, when 5% was asked for."),
+    "arrow_power_at_0.05": ("Arcs found", "The share of true arcs that got their arrow at q = 0.05."),
     "auc": ("AUC", "The area under the ROC curve."),
     "search_seconds": ("Seconds", "For one search, on one core."),
 }
@@ -65,7 +67,7 @@ def draw_chart(result: StudyResult, name: str, n: int | None, awaited: tuple[str
 
 
 def draw_tables(result: StudyResult) -> None:
-    cases = result.table[list(HEADLINES)]
+    cases = result.table[[name for name in HEADLINES if name in result.table]]
     variants = cases.groupby(["method", "estimator"])
     means = variants.mean().assign(Cases=variants.size()).reset_index()  # the relaxed FDR may not exist in all
     columns = {
