@@ -21,7 +21,7 @@ def stacked(*tables):
 
 def differing(table):
     found = fdrcore.differences(table, by="arm")
-    return found[found.q_value <= 0.05].set_index(["x", "y"])
+    return found[found.q_value <= 0.01].set_index(["x", "y"])
 
 
 @pytest.mark.parametrize("weight", [0, -0.6])
