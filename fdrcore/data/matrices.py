@@ -4,6 +4,7 @@ A linear test sees its rows only through their correlations and their number. So
 stand-in rows that have exactly those. `Dataset.from_matrix` keeps anything else from being read into them.
 """
 
+from collections.abc import Hashable
 from dataclasses import replace
 from numbers import Integral
 
@@ -20,6 +21,7 @@ from fdrcore.limits import MIN_ROWS, check_size
 
 FEWEST_VARIABLES = 3  # two rows can be symmetric by chance
 MOST_OTHER_COLUMNS = 4  # of names, means, standard deviations and the like
+MOSTLY = 0.8  # of the pairs
 ROUNDING = 0.011  # how far a correlation that was printed with two decimals may be moved
 
 
@@ -32,12 +34,20 @@ def matrix_in(table: pd.DataFrame) -> pd.DataFrame | None:
     size, others = len(table), table.shape[1] - len(table)
     if size < FEWEST_VARIABLES - 1 or not -1 <= others <= MOST_OTHER_COLUMNS:
         return None
-    if table.dtypes.iloc[0].kind == "O" and not any(map(is_number, map(str, table.iloc[:3, 0]))):
-        table = table.iloc[:, 1:].set_axis(table.iloc[:, 0])
+    for place in (0, table.shape[1] - 1):  # the rows' names may stand at either side
+        if table.dtypes.iloc[place].kind == "O" and not any(map(is_number, map(str, table.iloc[:, place]))):
+            names = table.iloc[:, place]
+            if names.notna().all() and names.is_unique:
+                table = table.iloc[:, np.arange(table.shape[1]) != place].set_axis(names)
+                break
     if not table.index.is_unique or not table.columns.is_unique:
         return None
     square = _lined_up(table)
-    whole = _symmetric(_numbers(square)) if len(square) == square.shape[1] >= FEWEST_VARIABLES else None
+    whole = (
+        _symmetric(_numbers(square), list(square.columns))
+        if len(square) == square.shape[1] >= FEWEST_VARIABLES
+        else None
+    )
     return None if whole is None else pd.DataFrame(whole, columns=square.columns)
 
 
@@ -51,10 +61,12 @@ def _lined_up(table: pd.DataFrame) -> pd.DataFrame:
         return table[numbered].set_axis(rows[: len(numbered)], axis=1).reindex(columns=rows)
     table = table.rename(columns=Names(rows).matches(table.columns))
     named = [name for name in table.columns if name in table.index]
-    if len(named) < len(rows) - 1 or not table.columns.is_unique:
-        return table  # the header abbreviates them
-    if list(table.columns[1 : len(rows)]) == rows[:-1] and table.iloc[0, 1:].isna().all():
+    if list(table.columns[1:]) == rows[:-1] and table.iloc[0, 1:].isna().all():
         rows.insert(0, table.columns[0])
+    elif len(named) < len(rows) - (table.shape[1] != len(rows)):
+        return table  # the header abbreviates them
+    if not table.columns.is_unique or len(set(rows)) < len(rows):
+        return table
     return table.reindex(index=rows, columns=rows)
 
 
@@ -65,14 +77,25 @@ def _numbers(cells: pd.DataFrame) -> NDArray[np.float64]:
     return np.array([to_number(str(text)) for text in texts])[places].reshape(cells.shape)
 
 
-def _symmetric(block: NDArray[np.float64]) -> NDArray[np.float64] | None:
+def _symmetric(block: NDArray[np.float64], names: list[Hashable]) -> NDArray[np.float64] | None:
+    """A matrix with a few faulty cells is refused, or it would pass for rows."""
     whole = np.where(np.isnan(block), block.T, block)
     if np.isnan(whole.diagonal()).all():
         np.fill_diagonal(whole, 1.0)
     scale = np.sqrt(np.abs(whole.diagonal()))
-    if not np.isfinite(whole).all() or (np.abs(whole - whole.T) > ROUNDING * np.outer(scale, scale)).any():
+    with np.errstate(invalid="ignore", over="ignore"):
+        faulty = ~(np.abs(whole - whole.T) <= ROUNDING * np.outer(scale, scale))
+    if not faulty.any():
+        return (whole + whole.T) / 2
+    # Sparse counts are symmetric in most cells too, but their diagonal is not their largest value.
+    sound = ~faulty & (np.abs(whole) < np.outer(scale, scale))
+    if sound.sum() < MOSTLY * len(whole) * (len(whole) - 1):
         return None
-    return (whole + whole.T) / 2
+    one, other = (names[end] for end in np.argwhere(faulty)[0])
+    raise InputError(
+        f"The table is a correlation or covariance matrix, but its cells for {one!r} and {other!r} are blank, are no "
+        "number, or differ. Correct them, or remove one of the two variables."
+    )
 
 
 def stand_in_rows(table: pd.DataFrame, choices: Choices, notes: list[Note]) -> tuple[pd.DataFrame, Choices] | None:

@@ -18,6 +18,7 @@ FILES = {
     "covariances": csv(ROWS.cov(), index=True),
     "no row names": csv(CORRELATIONS),
     "a named first column": csv(CORRELATIONS.rename_axis("name"), index=True),
+    "other names for the rows": csv(CORRELATIONS.rename(index={"X1": "The first"}), index=True),
     "lower triangle": csv(LOWER, index=True),
     "lower triangle, typed": "\n".join(line.rstrip(",") for line in csv(LOWER, index=True).splitlines()),
     "upper triangle": excel(LOWER.T, index=True),
@@ -78,6 +79,7 @@ def test_nothing_that_needs_rows_pretends_to_have_them():
         (CORRELATIONS, {"n": N, "bins": {"X1": 2}}, "no rows to bin"),
         (1 - CORRELATIONS, {"n": N}, "distances"),
         (pd.DataFrame([[1, 0.9, 0.9], [0.9, 1, -0.9], [0.9, -0.9, 1]]), {"n": N}, "wrong sign"),
+        (CORRELATIONS.replace(CORRELATIONS.X1.X2, np.nan), {}, "'X1' and 'X2'"),
         (ROWS[:12], {"n": N}, "not square and symmetric"),
     ],
 )

@@ -59,6 +59,7 @@ def read_knowledge(source: Source, *, arcs: ArcKind | None = None) -> Knowledge:
     if _SECTION.search(text):
         return _from_tetrad(text)
     rows = filled_rows(split_rows(text) if text else read_sheet(content, None)[0])
+    rows = [row for row in rows if not row[0].startswith(("#", "```"))]
     kind = arcs or arcs_meant_by(source if isinstance(source, str | PathLike) else getattr(source, "name", ""))
     listed = _listed_arcs(rows, needs_header=not kind)
     if not kind:

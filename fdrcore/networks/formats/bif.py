@@ -87,7 +87,7 @@ def _split_states(text: str, count: int) -> list[str]:
     items = [item.strip() for item in _STATE.findall(_COMMENT.sub(lambda match: match[1] or " ", text)) if item.strip()]
     if len(items) < count:
         items = [word for item in items for word in re.findall(r'"[^"]*"|\S+', item)]
-    return [item.strip('"') for item in items]
+    return [item.strip('"') if item.startswith('"') else " ".join(item.split()) for item in items]
 
 
 def _family(block: Tree[Any], variables: Variables) -> Family:
