@@ -44,7 +44,10 @@ export class Graph {
     box.onpointermove = ({ offsetX: x, offsetY: y }) => {
       const hovered = this.variablesAt({ x, y });
       box.style.cursor = hovered.length ? "pointer" : "grab";
-      box.title = hovered.map((id) => this.spec.names[id]).join(" — ");
+      box.title = [
+        hovered.map((id) => this.spec.names[id]).join(" — "),
+        ...hovered.map((id) => this.spec.descriptions?.[id]).filter(Boolean),
+      ].join("\n");
     };
   }
 

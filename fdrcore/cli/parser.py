@@ -120,7 +120,7 @@ def _analysis(parser: Parser) -> None:
     parser.add_argument(
         "file", metavar="FILE", help="a table (text, Excel, Parquet, SPSS, Stata, SAS, R), or - to pipe"
     )
-    parser.add_argument("--method", **_one_of(METHODS))
+    parser.add_argument("--method", **_one_of(METHODS, "consensus; mmpc with a published test"))
     parser.add_argument("--estimator", **_one_of(ESTIMATORS, "the method's own"))
     parser.add_argument("--target", metavar="NAME", help="look for one variable's neighbours only")
     parser.add_argument("--knowledge", metavar="FILE", help="tiers, and forbidden and required links, as in Tetrad")

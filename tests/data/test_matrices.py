@@ -70,6 +70,14 @@ def test_nothing_that_needs_rows_pretends_to_have_them():
         fdrcore.estimate_fdr(skeleton, "permutation")
 
 
+def test_a_saved_analysis_holds_the_matrix_and_no_rows_that_pass_for_data(tmp_path):
+    result = fdrcore.estimate_fdr(fdrcore.learn(fdrcore.prepare(CORRELATIONS, n=N), method="mmpc"))
+    fdrcore.export(result, tmp_path / "matrix.fdr")
+    recipe = fdrcore.open_analysis(tmp_path / "matrix.fdr").recipe
+    assert np.allclose(recipe.table, CORRELATIONS)
+    assert (recipe.data.from_matrix, recipe.choices.n) == (True, N)
+
+
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [

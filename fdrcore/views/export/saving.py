@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fdrcore import __version__
 from fdrcore.data.choices import Choices
@@ -144,6 +145,9 @@ def _recipe_of(data: Dataset) -> Recipe:
     names = list(map(str, data.names))
     if len(set(names)) < len(names):  # such as 0 and "0"
         names = list(map(repr, data.names))
+    if data.from_matrix:
+        matrix = pd.DataFrame(np.cov(data.numbers), columns=names).to_parquet()
+        return Recipe("table", "matrix.parquet", matrix, choices=Choices(n=data.n_rows), knowledge=data.knowledge)
     content = data.to_frame().set_axis(names, axis=1).to_parquet()
     choices = Choices(kinds=dict(zip(names, data.kinds, strict=True)), missing=dict.fromkeys(names, ()))
     return Recipe("table", "table.parquet", content, choices=choices, knowledge=data.knowledge)

@@ -32,8 +32,9 @@ def methods_paragraph(analysis: Analysis) -> str:
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(data.kinds).most_common())
     sought = "skeleton of a Bayesian network" if settings.target is None else f"neighbourhood of {settings.target}"
     assumed = int(skeleton.assumed.sum())
+    matrix = "the correlation matrix of " * data.from_matrix
     sentences = [
-        f"We analysed {data.n_rows:,} observations of {len(data.names):,} variables ({kinds})",
+        f"We analysed {matrix}{data.n_rows:,} observations of {len(data.names):,} variables ({kinds})",
         f"with fdrcore {analysis.release}.",
         f"The {sought} was learned by {skeleton.method.sentence}.",
         *(skeleton.procedure or [f"The test of conditional independence was: {TESTS[settings.test].label}."]),

@@ -16,6 +16,7 @@ from fdrcore.limits import MAX_LEVELS
 from fdrcore.networks.recipe import Recipe
 from fdrcore.views.charts.profiles import Profile, picture, profile
 from pages.parts import fields
+from pages.parts.data import matrix as data_matrix
 from pages.parts.data import narrowing as data_narrowing
 from pages.parts.data.changes import choose, revise
 from pages.parts.data.cuts import cut_points
@@ -41,6 +42,9 @@ def show(recipe: Recipe) -> None:
         notes[column].append(text)
     if about_table := notes.pop(None, None):
         notice(" ".join(about_table))
+    if recipe.data.from_matrix:
+        data_matrix.show(recipe)
+        return
     kinds = dict(zip(recipe.data.names, recipe.data.kinds, strict=True))
     names = list(recipe.choices.only or recipe.table.columns)
     groups = {
@@ -103,7 +107,9 @@ def _row(recipe: Recipe, name: Hashable, kind: str, notes: list[str]) -> None:
     column = profile(recipe.table.iloc[:, place], recipe.data, name)
     with st.container(key=f"column-row-{place}"):
         title, values, kinds, codes, more = st.columns(WIDTHS, vertical_alignment="center")
-    remarks = "".join(f"<small>{escape(text)}</small>" for text in notes)
+    remarks = "".join(
+        f"<small>{escape(text)}</small>" for text in [recipe.data.descriptions.get(name, ""), *notes] if text
+    )
     title.html(f'<div class="column-name"><b>{escape(str(name))}</b>{remarks}</div>')
     values.html(picture(column, faded=kind == LEFT_OUT))
     with kinds:

@@ -18,6 +18,7 @@ class Message(NamedTuple):
     text: str
     kind: Literal["info", "warning", "error"] = "error"
     rejected: Recipe | None = None  # a table that other reading options may rescue
+    asks_for_n: bool = False  # the rejected table is a correlation matrix
 
 
 def _put_away(old: Work, new: Work) -> Work:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from fdrcore.data.matrices import SampleSizeNeeded
 from fdrcore.errors import InputError
 from fdrcore.networks.recipe import Recipe
 from fdrcore.views.analysis import Analysis
@@ -18,6 +19,10 @@ class RejectedError(InputError):
     def __init__(self, reason: str, recipe: Recipe) -> None:
         super().__init__(reason)
         self.recipe = recipe
+
+    @property
+    def asks_for_n(self) -> bool:
+        return isinstance(self.__cause__, SampleSizeNeeded) or self.recipe.choices.n is not None
 
 
 def use(recipe: Recipe) -> None:
@@ -84,6 +89,16 @@ def use_upload(name: str, content: bytes) -> None:
     except InputError as error:
         reason = f"{name} was not loaded. {error}"
         raise (RejectedError(reason, recipe) if recipe and recipe.kind == "table" else InputError(reason)) from error
+
+
+def use_matrix(recipe: Recipe, n: int) -> None:
+    """An upload that was waiting for its number of observations."""
+    recipe = recipe.revised(choices=replace(recipe.choices, n=n))
+    try:
+        session().commit(_viewed_as_now(Work(_next_table(), recipe, default_search(recipe))))
+    except InputError as error:
+        raise RejectedError(f"{recipe.name} was not loaded. {error}", recipe) from error
+    session().message = None
 
 
 def reread(recipe: Recipe, **options: Any) -> None:
