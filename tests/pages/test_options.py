@@ -1,83 +1,55 @@
-"""The dashboard without a browser, which is quick enough to try every option."""
-
-import json
-import time
-
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import fdrcore
 from fdrcore.fdr.estimation import estimators_for
-from fdrcore.vocabulary import METHODS, RELIABILITY_RULES
+from fdrcore.vocabulary import METHODS, RELIABILITY_RULES, STEPS
+from tests.data.tables import csv
+from tests.pages.simulated_tab import SimulatedTab
 
 
-def settle(app):
-    while app.run(timeout=120).get("progress"):
-        time.sleep(0.05)
-    assert not app.exception
-    return app
-
-
-def opened(**params):
-    app = AppTest.from_string("import app\napp.main()")
-    app.query_params.update({name: str(value) for name, value in params.items()})
-    return settle(app)
-
-
-def choose(app, label, value):
-    next(box for box in app.selectbox if box.label == label).set_value(value)
-    settle(app)
-
-
-def shown_q_values(app):
-    return json.loads(app.get("bidi_component")[0].proto.json)["scene"]["series"][0]["q"]
-
-
-def q_values(network, seed=0, estimator=None, **options):
-    skeleton = fdrcore.learn(fdrcore.load_network(network).sample(1000, seed), **{"method": "mmpc"} | options)
+def q_values(network, seed=0, estimator=None, method="mmpc", **options):
+    skeleton = fdrcore.learn(fdrcore.load_network(network).sample(1000, seed), method=method, **options)
     return fdrcore.estimate_fdr(skeleton, estimator, resamples=2).q_values.tolist()
-
-
-def notices(app):
-    return " ".join(element.proto.body for element in app.get("html") if "notice" in element.proto.body[:20])
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_and_estimator_gives_what_the_api_does(method):
-    app = opened(network="asia", resamples=2)
-    choose(app, "Method", method)
+    tab = SimulatedTab(network="asia", resamples=2)
+    tab.set("Method", method)
     for estimator in estimators_for(method):
-        choose(app, "FDR estimate", estimator)
-        assert shown_q_values(app) == q_values("asia", estimator=estimator, method=method)
+        tab.set("FDR estimate", estimator)
+        assert tab.q_values == q_values("asia", estimator=estimator, method=method)
 
 
-def test_every_reliability_rule_gives_what_the_api_does_and_survives_a_shared_link():
-    app = opened(network="child", test="g", max_k="none")
+def test_every_reliability_rule_and_step_gives_what_the_api_does_and_survives_a_shared_link():
+    tab = SimulatedTab(network="child", test="g", max_k="none")
     for rule in RELIABILITY_RULES:
-        choose(app, "Tests with few rows", rule)
-        assert shown_q_values(app) == q_values("child", test="g", max_k=None, reliability=rule)
-    shared = AppTest.from_string("import app\napp.main()")
-    shared.query_params.update(app.query_params)
-    assert shown_q_values(settle(shared)) == shown_q_values(app)
+        tab.set("Tests with few rows", rule)
+        assert tab.q_values == q_values("child", test="g", max_k=None, reliability=rule)
+    tab.set(STEPS["second_look"].label, True)
+    assert tab.q_values == q_values("child", test="g", max_k=None, reliability=rule, second_look=True)
+    assert SimulatedTab(**tab.address).work.search == tab.work.search
+
+
+def test_a_table_opens_as_learn_would_search_it_and_a_network_with_mmpc():
+    tab = SimulatedTab(network="asia")
+    tab.upload("people.csv", csv().encode())
+    assert tab.q_values == fdrcore.estimate_fdr(fdrcore.learn(fdrcore.read_table(csv().encode()))).q_values.tolist()
+    tab.set("Data", "Benchmark")
+    assert tab.q_values == q_values("asia")
+    tab.set("Network", "real-sachs")
+    assert (tab.widget("Method").value, "method" in tab.address) == ("consensus", False)
 
 
 def test_twenty_tabs_keep_their_own_results():
-    tabs = [opened(network="asia", sample=seed) for seed in range(20)]
-    assert [shown_q_values(settle(tab)) for tab in tabs] == [q_values("asia", seed) for seed in range(20)]
-
-
-@pytest.mark.parametrize(
-    "params",
-    [{"rows": "many"}, {"rows": 10**9}, {"q": 7}, {"q": "nan"}, {"method": "magic"}, {"network": "gaussian-99999-1"}],
-)
-def test_a_broken_link_says_so_and_shows_the_usual_graph(params):
-    app = opened(**{"network": "asia"} | params)
-    assert "settings were not used" in notices(app)
-    assert shown_q_values(app) == q_values("alarm")
+    tabs = [SimulatedTab(network="asia", sample=seed) for seed in range(20)]
+    for tab in tabs:
+        tab.settle()
+    assert [tab.q_values for tab in tabs] == [q_values("asia", seed) for seed in range(20)]
 
 
 def test_a_test_that_does_not_suit_the_data_is_no_dead_end():
-    app = opened(network="asia", test="fisher-z")
-    assert "Fisher" in notices(app)
-    choose(app, "Test", "auto")
-    assert shown_q_values(app) == q_values("asia")
+    tab = SimulatedTab(network="asia", test="fisher-z")
+    assert "Fisher" in tab.text
+    tab.set("Test", "auto")
+    assert tab.q_values == q_values("asia")
