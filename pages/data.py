@@ -9,7 +9,7 @@ from pages.parts.data import reading as data_reading
 from pages.parts.data import reference as data_reference
 from pages.parts.header import work_header
 from pages.parts.state.session import current_recipe, session
-from pages.parts.text import heading
+from pages.parts.text import heading, page_link
 
 state, recipe = session(), current_recipe()
 
@@ -33,7 +33,7 @@ def data_page() -> None:
         with work_header():
             with st.popover("Paste a table", key=f"paste-{recipe.origin_key}"), st.container(width=560):
                 data_reading.paste()
-            st.page_link("pages/explore.py", label="See the links", icon=":material/arrow_forward:")
+            page_link("explore", "See the links", icon=":material/arrow_forward:")
         for tab, show in zip(st.tabs(list(TABS), key="data-tab", on_change="rerun"), TABS.values(), strict=True):
             if tab.open:
                 with tab:

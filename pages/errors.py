@@ -33,7 +33,7 @@ from pages.parts.header import work_header
 from pages.parts.live import View, build_view, converse, keep_gestures, show_view
 from pages.parts.state.pipeline import as_viewed, find_analysis
 from pages.parts.state.session import change, work
-from pages.parts.text import caption, notice, tally
+from pages.parts.text import caption, notice, page_link, tally
 from pages.parts.waiting import compute
 
 RELAXED_HELP = "Excuse a false link if the sample is too small for every test that could have removed it."
@@ -53,7 +53,7 @@ def offer_substitutes(analysis: Analysis) -> Analysis | None:
         with column:
             check.button(width="stretch")
             caption(check.help)
-    st.page_link("pages/data.py", label="Add a reference graph", icon=":material/arrow_forward:")
+    page_link("data", "Add a reference graph", icon=":material/arrow_forward:")
     checks.show_panels(analysis, SUBSTITUTES)
     if analysis.stability is not None:
         table = analysis.links[["x", "y", "stability"]].astype({"x": str, "y": str}).sort_values("stability")

@@ -17,7 +17,7 @@ from pages.parts.state import benchmarks, tables
 from pages.parts.state.loading import file_field, request
 from pages.parts.state.session import change, session, work
 from pages.parts.state.work import Search
-from pages.parts.text import caption
+from pages.parts.text import caption, page_link
 
 BENCHMARK, OWN = "Benchmark", "Your data"
 EVERY_VARIABLE = -1
@@ -99,14 +99,14 @@ def _choose_sample(recipe: Recipe) -> None:
 def _choose_file() -> None:
     file_field("Table, network or saved analysis", tables.use_upload, help=UPLOAD_HELP)
     if not work().is_own:
-        st.page_link("pages/data.py", label="Or paste a table", icon=":material/content_paste:")
+        page_link("data", "Or paste a table", icon=":material/content_paste:")
         return
     recipe = work().recipe
     _choose_table()
     _choose_sample(recipe)
     notes = len(recipe.data.notes)
     label = f"{plural(notes, 'note')} on your file" if notes else "See how it was read"
-    st.page_link("pages/data.py", label=label, icon=":material/info:")
+    page_link("data", label, icon=":material/info:")
 
 
 def _choose_table() -> None:

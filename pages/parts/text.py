@@ -7,6 +7,7 @@ import streamlit as st
 
 from fdrcore.data.notes import LEFT_OUT, plural
 from fdrcore.networks.recipe import Recipe
+from fdrcore.paths import DASHBOARD
 from pages.parts.state.benchmarks import title_of
 
 
@@ -40,3 +41,7 @@ def tally(title: str, entries: list[tuple[int, str, str]]) -> None:
     )
     total = sum(count for count, _, _ in entries)
     st.html(f'<section class="tally"><h2>{escape(title)}: {total:,}</h2><ul>{rows}</ul></section>')
+
+
+def page_link(page: str, label: str, icon: str | None = None) -> None:
+    st.page_link(DASHBOARD / "pages" / f"{page}.py", label=label, icon=icon)

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import os
 import re
 import socket
 import subprocess
@@ -11,11 +10,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 from PIL import Image
 
-APP = Path(__file__).resolve().parents[2] / "app.py"
+ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 120_000  # milliseconds: a first run compiles
 
 # Streamlit shows no sign of work between sending a request and the first word of the answer.
@@ -46,6 +46,11 @@ PLACE_OF = """(name) => {
   return [root.getBoundingClientRect().x + x, root.getBoundingClientRect().y + y];
 }"""
 
+POSITIONS = """() => {
+  const { network, spec } = fdrcore.slots.explore.view.stage.graph;
+  return spec.nodes.map(({ id }) => network.getPosition(id)).map(({ x, y }) => [x / spec.link_length, y / spec.link_length]);
+}"""
+
 
 class Server(NamedTuple):
     process: subprocess.Popen
@@ -53,12 +58,12 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(**environment):
+def serve(*flags):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", APP, f"--server.port={port}", "--server.headless=true"]
-    process = subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    command = [sys.executable, "-m", "fdrcore", f"--port={port}", "--no-browser", *flags]
+    process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
     try:
         while not _listening(port):
             assert process.poll() is None, "The dashboard did not start."
@@ -99,6 +104,14 @@ class Tab:
 
     def open(self, path=""):
         self.page.goto(self.url + path)
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def back(self):
+        self.page.go_back()
         self.settle()
 
     def go(self, title):
@@ -187,6 +200,34 @@ class Tab:
     def place_of(self, name):
         """Where a variable of the Explore page is on the screen."""
         return np.array(self.page.evaluate(PLACE_OF, name))
+
+    def drag(self, name, by):
+        start = self.place_of(name)
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*(start + by), steps=4)
+        self.page.mouse.up()
+        self.settle()
+
+    @property
+    def positions(self):
+        """Of the Explore page's variables, in the layout's units."""
+        return np.array(self.page.evaluate(POSITIONS))
+
+    @property
+    def params(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    @property
+    def threshold(self):
+        mode = self.page.locator(".live .modes [aria-pressed=true]").inner_text()[-1]
+        return mode, float(self.page.get_by_label("Threshold value").input_value())
+
+    def export(self, name):
+        self.button("Export").click()
+        content = self.download(name)
+        self.page.keyboard.press("Escape")
+        return content
 
     def slider_at(self, share):
         box = self.page.get_by_role("slider", name="Threshold").bounding_box()

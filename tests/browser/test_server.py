@@ -3,17 +3,20 @@ import signal
 from tests.browser.driving import Tab, serve
 
 ENDLESS = "?network=andes&rows=3000&estimator=permutation&resamples=1000"
+HOSTS = ("class.localhost", "localhost")
 
 
-def test_a_long_job_holds_up_neither_another_tab_nor_ctrl_c(window):
-    with serve() as server:
-        busy, other = Tab(window.new_page(), server.url), Tab(window.new_page(), server.url)
-        busy.page.goto(server.url + ENDLESS)
+def test_in_a_class_a_long_job_holds_up_neither_another_tab_nor_ctrl_c(window):
+    with serve("--classroom=class.localhost") as server:
+        busy, other = (Tab(window.new_page(), server.url.replace("127.0.0.1", host)) for host in HOSTS)
+        busy.page.goto(busy.url + ENDLESS)
         running = busy.page.locator(".st-key-running-permutation")
         running.wait_for(timeout=120_000)
         other.open("?network=asia")
         assert other.counts[0] > 0
         assert running.is_visible()
+        other.click("Your data")
+        assert "20MB" in other.page.get_by_test_id("stFileUploader").inner_text()
         other.close()
 
         busy.click("Cancel")

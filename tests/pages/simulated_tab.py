@@ -16,7 +16,7 @@ class SimulatedTab:
     def settle(self):
         while self.app.run().get("progress"):
             time.sleep(0.02)
-        assert not self.app.exception
+        assert not self.app.exception, (self.app.exception[0].message, self.app.exception[0].stack_trace[-3:])
 
     def visit(self, **params):
         self.app.query_params = {name: str(value) for name, value in params.items()}

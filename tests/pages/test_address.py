@@ -6,7 +6,7 @@ from tests.pages.simulated_tab import SimulatedTab
 
 BROKEN = (
     "rows=many rows=999999999 q=7 q=nan t=-1 method=magic network=gaussian-99999-1 estimator=posterior target=nobody "
-    f"sample={10**30} seed={10**30} max_k={10**30} heuristic=perhaps show=sparks lesson=9 a.method=magic alpha=inf"
+    f"sample={10**30} seed={10**30} max_k={10**30} heuristic=perhaps show=sparks lesson=99 a.method=magic alpha=inf"
 )
 
 

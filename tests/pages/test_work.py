@@ -160,12 +160,14 @@ def test_compare_tells_its_searches_apart():
 
 
 def test_the_relaxed_definition_counts_and_lists_at_the_threshold():
-    tab = SimulatedTab(network="insurance", test="g", reliability="heuristic", max_k="none", q=1e-9, relaxed="true")
+    tab = SimulatedTab(
+        network="barley", rows=10000, test="g", reliability="heuristic", max_k="none", q=1e-3, relaxed="true"
+    )
     tab.go("errors")
-    network = fdrcore.load_network("insurance")
-    skeleton = fdrcore.learn(network.sample(1000), test="g", reliability="heuristic", max_k=None)
+    network = fdrcore.load_network("barley")
+    skeleton = fdrcore.learn(network.sample(10000), test="g", reliability="heuristic", max_k=None)
     usual = fdrcore.evaluate(fdrcore.estimate_fdr(skeleton), network)
-    false, left = usual.at(q=1e-9).false, fdrcore.relax(usual).at(q=1e-9).false
+    false, left = usual.at(q=1e-3).false, fdrcore.relax(usual).at(q=1e-3).false
     assert 0 < false - left == len(tab.app.dataframe[0].value)
     assert f"{false - left} of the {false} false links" in tab.text
     assert false < usual.is_false.sum()

@@ -9,7 +9,7 @@ import streamlit as st
 from fdrcore.errors import InputError
 from pages.parts.state.session import Message, Session, session
 from pages.parts.state.tables import RejectedError
-from pages.parts.text import notice
+from pages.parts.text import notice, page_link
 
 
 def request(load: Callable[[], object]) -> None:
@@ -61,5 +61,5 @@ def show_message(page: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             notice(message.text, message.kind)
             if message.rejected and page != "Data":
-                st.page_link("pages/data.py", label="Reading options")
+                page_link("data", "Reading options")
             st.button("Dismiss", on_click=setattr, args=(state, "message", None))

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import streamlit as st
-
 from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.estimation import estimate_fdr
 from fdrcore.fdr.result import FdrResult
@@ -21,7 +19,7 @@ from pages.parts.state.allowance import allowance
 from pages.parts.state.compiling import LOADING
 from pages.parts.state.session import Message, change, session
 from pages.parts.state.work import Search, Work
-from pages.parts.text import notice
+from pages.parts.text import notice, page_link
 from pages.parts.waiting import compute
 
 QUICK = 0.2  # seconds
@@ -79,7 +77,7 @@ def find_result(work: Work, search: Search, on_cancel: Callable[[], None] | None
     recipe, search_key, estimate_key = work.recipe, work.search_key(search), work.estimate_key(search)
     if len(recipe.data.names) > WIDE_TABLE:
         notice(f"{len(recipe.data.names):,} variables are too many to draw. Choose at most {WIDE_TABLE:,} of them.")
-        st.page_link("pages/data.py", label="Narrow the table on the Data page", icon=":material/arrow_forward:")
+        page_link("data", "Narrow the table on the Data page", icon=":material/arrow_forward:")
         return None
     if result := work.reopened.get(estimate_key) or work.checks.get(estimate_key):
         return result
