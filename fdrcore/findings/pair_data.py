@@ -73,7 +73,7 @@ def pair_data(skeleton: Skeleton, x: Hashable, y: Hashable, rank: int | None = N
     if ends[0] == ends[1]:
         raise InputError("Choose two different variables.")
     if rank is None:
-        rank = next(iter(np.flatnonzero(np.isin(skeleton.pairs[: skeleton.believed], ends).all(axis=1))), None)
+        rank = next(iter(np.flatnonzero(np.isin(skeleton.pairs[: skeleton.believed], ends).all(axis=1)).tolist()), None)
     part, first, second = _locate(skeleton, ends, rank)
     data, effect = part.skeleton.data, None if rank is None else skeleton.effects[rank]
     if effect is not None:
@@ -205,7 +205,7 @@ def _panel(pair: Dataset, sides: list[_Side], held: tuple[Hashable, ...]) -> Pan
 
 def _smooth(x: NDArray[np.float64], y: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Local linear regression with a Gaussian kernel, over the middle 96% of x."""
-    grid = np.linspace(*np.quantile(x, [0.02, 0.98]), CURVE_POINTS)  # type: ignore[call-overload]
+    grid = np.linspace(*np.quantile(x, [0.02, 0.98]), CURVE_POINTS)
     offsets = x - grid[:, None]
     weights = np.exp(-0.5 * (offsets / max(2 * x.std() * len(x) ** -0.2, 1e-9)) ** 2) + 1e-12
     weights /= weights.sum(axis=1, keepdims=True)

@@ -172,7 +172,7 @@ def compare_groups(
     Finding it in one group alone does, so such a pair is tested as one of all the pairs that were not linked.
     """
     data, groups, progress = skeleton.data, _groups(skeleton.data, by), progress or Progress()
-    split, links, pairs = position_of(data, by), [], 0
+    split, links, pairs = position_of(data, by), list[Difference](), 0
     units = data.structure.groups if data.structure else None
     for part in parts_of(skeleton):
         # A unit that has rows in several of the groups has no mean in any one of them.

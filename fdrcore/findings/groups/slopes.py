@@ -56,7 +56,7 @@ class Sample:
         return End(scores, raw.mean() + scores * np.mean(scores * (raw - raw.mean())), float(reliability))
 
     def varies(self, variable: int) -> bool:
-        return self.n >= LEAST_ROWS and bool(np.ptp(self.terms.data.column(variable)[self.rows]) > 0)
+        return self.n >= LEAST_ROWS and bool(np.ptp(self.terms.data.column(variable)[self.rows]))
 
     def residuals(self, block: NDArray[np.float64]) -> tuple[NDArray[np.float64], float]:
         """Given the covariates, with the degrees of freedom that are left."""

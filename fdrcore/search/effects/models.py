@@ -153,6 +153,7 @@ def measure(terms: Terms, x: int, y: int, candidates: Sequence[int] = (), curved
         size, low, high = (math.sqrt(share) for share in (found.adjusted, found.bound(Z_95), found.bound(-Z_95)))
         return Effect(kind, size, min(low, size), max(high, size), found.log_p, blank.n, blank.given, size)
     strength = math.sqrt(straight.share)
+    back: np.ufunc
     if first.compared and second.compared and suits_logits(terms.data):
         centre, error = log_odds_ratio(terms, x, y, given)
         kind, back, log_p = ODDS_RATIO, np.exp, math.log(2) + float(log_ndtr(-abs(centre) / error))
@@ -221,7 +222,7 @@ def _distinct_rows(terms: Terms, variables: Sequence[int]) -> tuple[NDArray[np.i
     rows, shape = terms.rows(variables), [len(data.labels[z]) for z in variables]
     if data.nuisance is not None or not 0 < math.prod(shape) <= len(rows):
         return rows, 1.0
-    cells = np.ravel_multi_index([data.column(variable)[rows] for variable in variables], shape)
+    cells = np.ravel_multi_index(tuple(data.codes[data.slots[list(variables)]][:, rows]), shape)
     counts = np.bincount(cells)
     examples = np.empty(len(counts), np.intp)
     examples[cells] = rows

@@ -21,7 +21,7 @@ Rows = NDArray[np.intp] | slice
 class Coding(NamedTuple):
     """One variable's terms. With an order: its normal score, then that score's powers. Without: indicators."""
 
-    values: NDArray[np.float32] | NDArray[np.uint8]  # for each row, a normal score or a code
+    values: np.ndarray  # for each row, a normal score or a code
     table: NDArray[np.float64] | None  # [term, code]
     width: int
     linear: int  # how many of the terms enter a straight model

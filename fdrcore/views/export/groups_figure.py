@@ -19,7 +19,7 @@ SAME = Look("No difference shown", "", GREY)
 DIFFERENT = Look("Differs", "", ORANGE, halo=True)
 KEY = "Orange with a halo: the link differs. Thicker is stronger. Dotted: no clear effect in this group."
 CLEAR = math.log(0.05)
-MOST_ACROSS = 2
+MOST_ACROSS = 3
 
 
 def svg_file(analysis: Analysis) -> bytes:

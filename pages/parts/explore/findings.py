@@ -64,7 +64,7 @@ def ask_what_came_first(analysis: Analysis) -> None:
             key=f"first-{hash(names)}",
             width="stretch",
         )
-        tiers = first, [name for name in names if name not in first]
+        tiers = tuple(first), tuple(name for name in names if name not in first)
         use = partial(revise, knowledge=replace(recipe.knowledge, tiers=tiers))
         st.button("These came first", on_click=use, disabled=not all(tiers))
 
