@@ -38,7 +38,9 @@ def _definitions(problem: Problem) -> Found:
     links = problem.new_links(*np.sort(np.array(pairs, np.int64).reshape(-1, 2)).T)
     others = ([other for other in sources[column] if other != source] for column, source in pairs)
     store_sets(links.sets, (members[: problem.largest_set] for members in others))
-    return measured(problem, links)._replace(log_scale=np.full(len(pairs), -np.inf))
+    found = measured(problem, links)
+    log_p = np.where(np.isfinite(found.log_p), found.log_p, np.nan)  # nothing may be left to test
+    return found._replace(log_p=log_p, log_scale=np.full(len(pairs), -np.inf))
 
 
 def alternatives(problem: Problem, found: Found) -> NDArray[np.int64]:
