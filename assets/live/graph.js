@@ -110,6 +110,7 @@ export class Graph {
   }
 
   isShown(id) {
+    if (this.spec.merged[id]) return this.selected.includes(id);
     return !this.hideUnlinked || this.linked.has(id);
   }
 

@@ -3,6 +3,7 @@
 /** Paths of the marks for a legend's swatch, which is 24 by 12. */
 export const LEGEND_MARKS = {
   cross: "M8.5 2.5l7 7M15.5 2.5l-7 7",
+  equals: "M7 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0M9.5 4.6h5M9.5 7.4h5",
   minus: "M7 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0M9.5 6h5",
   plus: "M7 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0M9.5 6h5M12 3.5v5",
   arrow: "M23 6l-8 4v-8z",
@@ -11,7 +12,7 @@ export const LEGEND_MARKS = {
   dot: "M15 6a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0M16.3 6a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0M17.6 6a.9.9 0 1 0 1.8 0a.9.9 0 1 0-1.8 0",
 };
 
-const ROOM_NEEDED = { plus: 44, minus: 20, cross: 0 }; // pixels between variables: zooming in shows more
+const ROOM_NEEDED = { plus: 44, minus: 20, equals: 20, cross: 0 }; // pixels between variables: zooming in shows more
 
 function trace(context, x, y, ...steps) {
   for (const [fromX, fromY, toX, toY] of steps) {
@@ -38,7 +39,8 @@ export function drawMarks(context, lines, { room, radius, mark: size, background
       Object.assign(context, { lineWidth: 0.24 * size, fillStyle: background });
       context.arc(x, y, size, 0, 2 * Math.PI);
       context.fill();
-      trace(context, x, y, [-arm, 0, arm, 0], ...(middle === "plus" ? [[0, -arm, 0, arm]] : []));
+      const bars = (middle === "equals" ? [-arm / 2, arm / 2] : [0]).map((rise) => [-arm, rise, arm, rise]);
+      trace(context, x, y, ...bars, ...(middle === "plus" ? [[0, -arm, 0, arm]] : []));
     }
     context.stroke();
   }

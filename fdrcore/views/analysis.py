@@ -123,8 +123,11 @@ class Analysis:
 
     @property
     def labels(self) -> list[str]:
-        """What every picture calls each of `names`."""
-        return [str(name) for name in self.names]
+        """What every picture calls each of `names`. A node also bears the names of the twins that share it."""
+        members = [[str(name)] for name in self.names]
+        for twin, node in self.result.skeleton.nodes.items():
+            members[node].append(members[twin][0])
+        return [" = ".join(own if len(own) <= 3 else [*own[:2], f"{len(own) - 2} more"]) for own in members]
 
     @cached_property
     def layout(self) -> NDArray[np.float64]:

@@ -30,7 +30,7 @@ def claim_figure(calibration: Calibration) -> go.Figure:
     return styled(figure).update_layout(margin=MARGIN)
 
 
-def power_figure(calibration: Calibration) -> go.Figure:
+def found_figure(calibration: Calibration) -> go.Figure:
     sizes = calibration.at(USUAL_Q)
     bars = go.Bar(
         x=[f"{rows:,} rows" for rows in sizes.n],

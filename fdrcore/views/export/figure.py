@@ -24,7 +24,7 @@ LEAST_LINK = 95  # pixels; long names get longer links
 MAX_VARIABLES = 5000
 PNG_ZOOM = 3  # 300 dots an inch at the figure's natural size
 PNG_PIXELS = 24e6
-MARKS = {"cross": "M-3-3L3 3M-3 3L3-3", "plus": "M-3 0H3M0-3V3", "minus": "M-3 0H3"}
+MARKS = {"cross": "M-3-3L3 3M-3 3L3-3", "plus": "M-3 0H3M0-3V3", "minus": "M-3 0H3", "equals": "M-3-1.5H3M-3 1.5H3"}
 # Along the line, from its end. An arrow is hollow, and a cause filled.
 END_MARKS = {"arrow": "M7 0l11 5v-10z", "cause": "M7 0l11 5v-10z", "dot": "M11 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"}
 ARROW_KEYS = {"arrow": ("", "arrow"), "cause": ("", "cause"), "both": ("arrow", "arrow")}
@@ -83,6 +83,7 @@ def draw_graph(
     radii = RADIUS * (np.ones(len(points)) if sizes is None else sizes)
     pairs = np.array([line.edge.pair for line in lines], np.intp).reshape(-1, 2)
     shown = np.unique(pairs) if UNLINKED in analysis.hidden and len(pairs) else np.arange(len(points))
+    shown = np.setdiff1d(shown, np.array(list(analysis.result.skeleton.nodes), np.intp))
     boxes = place_captions(points, captions, pairs, radii.max())
 
     parts = [_line(points[x], points[y], line, radii[[x, y]]) for (x, y), line in zip(pairs, lines, strict=True)]

@@ -53,18 +53,24 @@ def dot_file(analysis: Analysis) -> bytes:
     """`neato -n` keeps the positions, and `dot` makes its own."""
     names, marks = analysis.result.skeleton.data.names, end_marks(analysis, analysis.shown_overlays)
     lines = ["graph links {", '  node [shape=box, style=rounded, fontname="Helvetica"];']
+    nodes = {names[twin]: names[node] for twin, node in analysis.result.skeleton.nodes.items()}
     for name, label, (x, y) in zip(names, analysis.labels, (POINTS * analysis.layout).tolist(), strict=False):
+        if name in nodes:
+            continue
         label = _quoted(label.replace("&", "&amp;"))  # Graphviz reads entities in a label
         lines.append(f'  {_quoted(name)} [label={label}, pos="{1.4 * x:.0f},{-y:.0f}"];')
     for rank, link in enumerate(analysis.links.to_dict("records")):
         numbers = {key: value for key, value in link.items() if key.startswith(DOT_ATTRIBUTES) and _is_number(value)}
         attributes = [f'{key}="{value:.6g}"' for key, value in numbers.items()]
-        attributes.append("style=dashed" if link["assumed"] else f"penwidth={1 + 3 * numbers.get('strength', 0):.2f}")
+        line = "derived=true, style=dotted" if link["derived"] else f"penwidth={1 + 3 * numbers.get('strength', 0):.2f}"
+        attributes.append("style=dashed" if link["assumed"] else line)
         if link.get("added"):
             attributes.append(f'added=true, color="{GREEN}"')
         if rank in marks:
             attributes.append("dir=both, arrowtail={}, arrowhead={}".format(*map(DOT_ENDS.get, marks[rank])))
-        lines.append(f"  {_quoted(link['x'])} -- {_quoted(link['y'])} [{', '.join(attributes)}];")
+        first, second = (nodes.get(link[end], link[end]) for end in "xy")
+        if first != second:
+            lines.append(f"  {_quoted(first)} -- {_quoted(second)} [{', '.join(attributes)}];")
     return "\n".join([*lines, "}", ""]).encode()
 
 

@@ -65,7 +65,9 @@ def _answer(analysis: Analysis, explanation: Explanation, q_value: float | None,
     if explanation.verdict in ("linked", "assumed") and DIRECTIONS in analysis.overlays:
         sentences.append(_direction(analysis, pair))
     if analysis.evaluation and explanation.verdict != "not searched":
-        linked = ordered(*pair) in analysis.evaluation.truth.links
+        evaluation = analysis.evaluation
+        ranks = np.flatnonzero(np.isin(analysis.result.skeleton.pairs, pair).all(axis=1))
+        linked = evaluation.is_true[ranks[0]] if len(ranks) else ordered(*pair) in evaluation.truth.links
         sentences.append(f"The true graph has {'this' if linked else 'no such'} link.")
     return {"verdict": f"{explanation.verdict.capitalize()}.", "sentence": " ".join(sentences)}
 

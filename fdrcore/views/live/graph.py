@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +41,9 @@ LOOKS = {
     "added false": Look("Added, false", "Added, but not in the true graph.", ORANGE, (6, 3), 2.2, "cross", True),
     "dropped": Look("Dropped", "Kept by the first search, but not now.", PINK, (8, 3, 2, 3), 1.4),
     "assumed": Look("Assumed", "Required by your prior knowledge, and not tested.", AMBER, (12, 3), 2.2),
+    "derived": Look(
+        "Definition", "One column is computed from the other. It counts in no FDR.", GREY, (), 1.0, "equals"
+    ),
     "missed": Look("Missed", "In the true graph, but not kept.", GREY, (2, 3), 1.2),
 }
 
@@ -76,7 +79,9 @@ def graph_spec(
     edges: Sequence[Edge],
     looks: dict[str, Look],
     notes: Sequence[str] = (),
+    merged: Iterable[int] = (),
 ) -> dict[str, Any]:
+    """`merged` are the variables that share another's node, and are drawn only when they are picked."""
     from pyvis.network import Network  # slow to import
 
     network = Network(directed=True)  # the undirected kind takes quadratic time
@@ -97,6 +102,7 @@ def graph_spec(
         "key": layout_key(labels, positions),
         "names": labels,
         "nodes": [{field: node[field] for field in ("id", "x", "y")} for node in nodes],
+        "merged": dict.fromkeys(map(str, merged), True),
         "edges": links,
         "options": json.loads(options),
         "link_length": LINK_LENGTH,

@@ -1,6 +1,7 @@
 """Which lines a graph has, and how each looks. The live view and the still pictures both draw these."""
 
 from collections.abc import Hashable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from fdrcore.evaluation.scoring import Evaluation
@@ -16,6 +17,8 @@ KINDS = {
     "true": ("missed", "added", "dropped", "true"),
     "false": (None, "added false", "dropped", "false"),
     "assumed": ("assumed",) * 4,
+    "derived": ("derived",) * 4,
+    "twin": (None,) * 4,  # within one node
 }
 SIGN_MARKS = {1: "plus", -1: "minus", 0: ""}
 
@@ -43,18 +46,25 @@ def edges_of(results: Sequence[FdrResult], evaluation: Evaluation | None) -> lis
     for index, result in enumerate(results):
         skeleton = result.skeleton
         for rank, (key, (x, y)) in enumerate(zip(link_keys(skeleton), skeleton.pairs.tolist(), strict=True)):
-            pair = ordered(x, y)
-            kind = "true" if pair in true_links else "false" if evaluation else "link"
+            is_true = any(ordered(*pair) in true_links for pair in product(*skeleton.ends(rank)))
+            kind = "true" if is_true else "false" if evaluation else "link"
+            kind = "derived" if skeleton.derived[rank] else kind
             kind = "assumed" if skeleton.assumed[rank] else kind
             strength, sign = float(skeleton.strength[rank]), int(skeleton.sign[rank])
             edge = edges.get(key) or Edge((x, y), kind, (None,) * len(results), strength, sign)
             edges[key] = edge._replace(ranks=(*edge.ranks[:index], rank, *edge.ranks[index + 1 :]))
-    never_found = true_links - {ordered(*edge.pair) for edge in edges.values()}
+    never_found = set(evaluation.never_found if evaluation else ()) - {ordered(*edge.pair) for edge in edges.values()}
     return [*edges.values(), *(Edge(pair, "true") for pair in sorted(never_found))]
 
 
 def analysis_edges(analysis: Analysis) -> list[Edge]:
-    return edges_of([analysis.result, *filter(None, [analysis.before])], analysis.evaluation)
+    """With each twin's lines at the node that it shares."""
+    nodes = analysis.result.skeleton.nodes
+    edges = []
+    for edge in edges_of([analysis.result, *filter(None, [analysis.before])], analysis.evaluation):
+        x, y = (nodes.get(end, end) for end in edge.pair)
+        edges.append(edge._replace(kind="twin") if x == y else edge._replace(pair=(x, y)))
+    return edges
 
 
 def looks_by_keepers(analysis: Analysis) -> dict[str, Sequence[str | None]]:

@@ -17,12 +17,14 @@ SIGNS = {1: "+", -1: "−", 0: ""}
 
 def link_table(analysis: Analysis) -> list[dict[str, Any]]:
     skeleton, evaluation, others = analysis.result.skeleton, analysis.evaluation, analysis.other_estimates
-    names = np.array(analysis.labels, dtype=object)
+    names = list(map(str, skeleton.data.names))
+    ends = [[" or ".join(names[end] for end in own) for own in skeleton.ends(rank)] for rank in range(len(skeleton))]
+    first, second = np.array(ends, dtype=object).reshape(-1, 2).T
     p_help = "The largest of all the pair's tests." if skeleton.method.ranks_by_tests else "Of the link's effect."
     columns = [
         _column("Rank", "The strongest evidence comes first.", np.arange(len(skeleton)) + 1, str),
-        _words("Variable", "One end of the link.", names[skeleton.pairs[:, 0]]),
-        _words("Linked to", "The other end. The order says nothing about cause.", names[skeleton.pairs[:, 1]]),
+        _words("Variable", "One end of the link.", first),
+        _words("Linked to", "The other end. The order says nothing about cause.", second),
         _column("p-value", p_help, skeleton.shown_log_p, from_log),
     ]
     if ranking := skeleton.method.probability:
@@ -44,10 +46,12 @@ def link_table(analysis: Analysis) -> list[dict[str, Any]]:
     if analysis.stability is not None:
         help_text = "How often the search finds the link again in a random part of the rows."
         columns.append(_column("Stability", help_text, analysis.stability, "{:.0%}".format))
-    if evaluation or skeleton.assumed.any():
+    if evaluation or skeleton.exempt.any():
         known = np.where(evaluation.is_true, "true", "false") if evaluation else ""
-        verdicts = np.where(skeleton.assumed, "assumed", known)
-        columns.append(_words("Status", "By the true or reference graph, or your prior knowledge.", verdicts))
+        verdicts = np.where(skeleton.assumed, "assumed", np.where(skeleton.derived, "definition", known))
+        columns.append(
+            _words("Status", "By the true graph, your prior knowledge, or how a column is computed.", verdicts)
+        )
     return columns
 
 

@@ -48,7 +48,7 @@ def explore_scene(analysis: Analysis) -> Scene:
     steady = [overlay for overlay in analysis.shown_overlays if not overlay.follows_threshold]
     notes = [overlay.mark for overlay in steady if overlay.mark in NOTES]
     notes = list(dict.fromkeys([*notes, *(mark for overlay in analysis.shown_overlays for mark in overlay.legend)]))
-    graph = graph_spec(analysis.labels, analysis.layout, edges, looks, notes)
+    graph = graph_spec(analysis.labels, analysis.layout, edges, looks, notes, skeleton.nodes)
     graph["descriptions"] = [skeleton.data.descriptions.get(name, "") for name in skeleton.data.names]
     graph["steps"] = [step for overlay in analysis.shown_overlays if overlay.steps for step in overlay.steps(analysis)]
 

@@ -50,11 +50,11 @@ def headline(kept: int, assumed: int, fdr: float, target: Hashable | None = None
 
 
 def claim(result: FdrResult, kept: int, fdr: float) -> tuple[str, str]:
-    """The headline, and the rate behind it."""
-    assumed = int(result.skeleton.exempt.sum())
-    return headline(
-        kept, assumed, fdr, result.skeleton.settings.target
-    ), f"Estimated FDR {percent(fdr)}." if kept > assumed else ""
+    """The headline, and the rate behind it. Definitions are no findings, and are not counted."""
+    skeleton = result.skeleton
+    assumed, counted = int(skeleton.assumed.sum()), max(kept - int(skeleton.derived.sum()), 0)
+    rate = f"Estimated FDR {percent(fdr)}." if counted > assumed else ""
+    return headline(counted, assumed, fdr, skeleton.settings.target), rate
 
 
 def positive_fdr(analysis: Analysis) -> str:

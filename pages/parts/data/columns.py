@@ -46,6 +46,7 @@ def show(recipe: Recipe) -> None:
         data_matrix.show(recipe)
         return
     kinds = dict(zip(recipe.data.names, recipe.data.kinds, strict=True))
+    kinds |= {column: "categorical" for _, columns in recipe.data.dummies for column in columns}
     names = list(recipe.choices.only or recipe.table.columns)
     groups = {
         "All": names,

@@ -15,7 +15,7 @@ from fdrcore.runtime.progress import Progress
 from fdrcore.studies.calibration import CAVEAT, check_calibration
 from fdrcore.studies.rehearsal import rehearse
 from fdrcore.views.analysis import Analysis
-from fdrcore.views.charts.calibration_charts import claim_figure, power_figure, verdict
+from fdrcore.views.charts.calibration_charts import claim_figure, found_figure, verdict
 from fdrcore.views.text.checks import stability_sentence
 from fdrcore.vocabulary import ESTIMATORS
 from pages.parts import plots
@@ -71,7 +71,7 @@ def _show_calibration(analysis: Analysis) -> None:
         with left:
             plots.show(claim_figure(calibration), "claimed", height=270)
         with right:
-            plots.show(power_figure(calibration), "power", height=270)
+            plots.show(found_figure(calibration), "found", height=270)
         caption(
             f"Means of {calibration.replicates} samples of each size from a fitted network; bars are two standard "
             f"errors. {CAVEAT}"

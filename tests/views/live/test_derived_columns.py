@@ -1,0 +1,34 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import fdrcore
+from fdrcore.views.analysis import Analysis
+from fdrcore.views.export.figure import svg_file
+from fdrcore.views.export.graph_files import dot_file
+from fdrcore.views.live.lines import drawn_lines
+from fdrcore.views.live.scenes import explore_scene
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    rng = np.random.default_rng(0)
+    wage, rent = rng.lognormal(size=(2, 600))
+    table = pd.DataFrame({"wage": wage, "log_wage": np.log(wage), "rent": rent, "high_rent": rent > 1})
+    table["tax"] = table.log_wage + rng.normal(size=600)
+    return Analysis(fdrcore.estimate_fdr(fdrcore.learn(table)), truth=[("log_wage", "tax")])
+
+
+def test_twins_share_a_node_and_a_definition_has_a_line_of_its_own(analysis):
+    lines = {
+        frozenset(analysis.labels[end] for end in line.edge.pair): line.look.label for line in drawn_lines(analysis)
+    }
+    assert lines == {frozenset(["wage = log_wage", "tax"]): "True", frozenset(["rent", "high_rent"]): "Definition"}
+    assert svg_file(analysis).count(b"<title>") == 4
+    assert dot_file(analysis).count(b"label=") == 4
+
+
+def test_the_headline_counts_no_definition(analysis):
+    scene = explore_scene(analysis)
+    assert list(scene["graph"]["merged"]) == ["1"]
+    assert scene["series"][0]["claims"][analysis.kept][0].startswith("1 link,")
