@@ -146,7 +146,7 @@ def _key(analysis: Analysis, lines: list[Line], left: float, top: float) -> tupl
         x += 37 + text_width(NOTES[mark].label)
     for name, ends in ARROW_KEYS.items():
         if any(sorted(line.ends) == list(ends) for line in lines):
-            sample = Line(Edge((0, 1)), NOTES[name], ends)
+            sample = Line(Edge((0, 1)), NOTES[name]._replace(mark=""), ends)
             parts += [_line(np.array([x, top - 4]), np.array([x + 36, top - 4]), sample, (0, 0))]
             parts += [text_at(NOTES[name].label, x + 42, top)]
             x += 62 + text_width(NOTES[name].label)
