@@ -11,6 +11,8 @@ const NEAR_ANOTHER = 0.6; // the cost of a square next to a dot, where a label c
 function shorten(name) {
   const letters = [...name];
   if (letters.length <= LONGEST_LABEL) return name;
+  const [first, ...twins] = name.split(" = "); // as in analysis.py: the columns that share a node
+  if (twins.length) return `${shorten(first)} = …`;
   return `${letters.slice(0, 11).join("").trim()}…${letters.slice(-12).join("").trim()}`;
 }
 

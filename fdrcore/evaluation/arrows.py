@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.evaluation.truth import Truth
-from fdrcore.fdr.surrogate.hill_climbing import ancestors
 from fdrcore.findings.arrows.directions import Arrow, Arrows
+from fdrcore.networks.ancestry import ancestors
 from fdrcore.search.skeleton import Skeleton
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from fdrcore.data.names import Names
 from fdrcore.errors import InputError
-from fdrcore.fdr.surrogate.hill_climbing import Parents
 from fdrcore.kernels.citests.oracle import Oracle, separated
+from fdrcore.networks.ancestry import Parents
 from fdrcore.networks.catalogue import load_truth
 from fdrcore.networks.network import Network
 from fdrcore.networks.reference import ReferenceGraph

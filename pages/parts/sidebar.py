@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from fdrcore.data.notes import plural
+from fdrcore.data.notes import plural, summarise
 from fdrcore.limits import MIN_ROWS, WIDE_TABLE
 from fdrcore.networks.catalogue import RANDOM_NAME
 from fdrcore.networks.recipe import Recipe
@@ -104,7 +104,7 @@ def _choose_file() -> None:
     recipe = work().recipe
     _choose_table()
     _choose_sample(recipe)
-    notes = len(recipe.data.notes)
+    notes = len(summarise(recipe.data.notes))
     label = f"{plural(notes, 'note')} on your file" if notes else "See how it was read"
     page_link("data", label, icon=":material/info:")
 

@@ -8,6 +8,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.fdr.surrogate.family_scores import family_scorer
 from fdrcore.networks.ancestry import Parents, ancestors
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.knowledge import allowed_arcs
@@ -28,8 +29,6 @@ def fit_dag(skeleton: Skeleton, progress: Progress | None = None) -> Parents:
 
     It has every assumed link, and no arc that prior knowledge forbids.
     """
-    from fdrcore.fdr.surrogate.family_scores import family_scorer  # here, so that `ancestors` doesn't wait for SciPy
-
     data = skeleton.data
     family_score = family_scorer(data)
 
