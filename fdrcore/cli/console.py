@@ -60,7 +60,7 @@ def _identity(name: str) -> object:
 
 @contextmanager
 def watched() -> Iterator[Progress]:
-    """A Progress that a terminal shows while the block runs. Kernels only count, so a thread carries the count to the bar."""
+    """A Progress that a terminal shows. Kernels only count, so a thread carries their count to the bar."""
     progress, finished = Progress(), Event()
 
     def show() -> None:

@@ -160,8 +160,8 @@ def _analysis(parser: Parser) -> None:
         ("counts", "how many rows each row stands for", "count each row once, repeated or not"),
     ):
         add = rows.add_mutually_exclusive_group().add_argument
-        extras: dict[str, Any] = {"time": {"nargs": "?", "const": True}, "adjust": {"action": "append"}}.get(name, {})
-        add(f"--{name}", metavar="NAME", help=meaning, **extras)
+        extras: dict[str, Any] = {"time": {"nargs": "?", "const": True}, "adjust": {"action": "append"}}
+        add(f"--{name}", metavar="NAME", help=meaning, **extras.get(name, {}))
         add(f"--no-{name}", dest=name, action="store_false", help=without)
     rows.add_argument("--lags", type=int, metavar="N", help="how many steps back in time a link may reach")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from fdrcore.data.column_types.spelling import is_number
 from fdrcore.data.io.headers import Row, filled, strangers
 from fdrcore.data.notes import Note, plural
 
-Values = NDArray[Any] | pd.Categorical  # a column: numbers, or its texts as they were written
+Values: TypeAlias = NDArray[Any] | pd.Categorical  # a column: numbers, or its texts as they were written
 Mask = NDArray[np.bool_]
 
 MOST_FOOTER_ROWS = 40
@@ -61,7 +61,7 @@ def _repeated_headers(values: list[Values], names: Row) -> Mask | None:
         return None
     repeats, most = np.ones(len(values[0]), bool), 0
     for name, column in zip(names[::-1], values[::-1], strict=True):
-        matches = column == name
+        matches = np.asarray(column == name)
         repeats, most = matches & repeats, max(most, matches.sum() * bool(name))
         if not repeats.any():
             return None

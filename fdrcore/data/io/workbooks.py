@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
 MOST_BLANK_CELLS = 1_000_000  # in the empty rows and columns between a sheet's first cell and its last
+MOST_BLANK_COLUMNS = 1000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _DECLARED_CORNER = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 _CELL_WITH_VALUE = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
@@ -115,12 +116,13 @@ def _check_cells(cells: list[tuple[bytes, bytes]]) -> None:
     columns = {letters: _column_number(letters) for letters in {letters for letters, _ in cells}}
     rows = {int(row) for _, row in cells}
     height, width = max(rows, default=0), max(columns.values(), default=0)
-    if height * width - len(rows) * len(columns) > MOST_BLANK_CELLS:
+    if height * width - len(rows) * len(columns) > MOST_BLANK_CELLS or width - len(columns) > MOST_BLANK_COLUMNS:
         below = height / len(rows) > width / len(columns)
         farthest = max(cells, key=lambda cell: int(cell[1]) if below else columns[cell[0]])
         raise InputError(
             f"The cell {b''.join(farthest).decode()} lies far from the rest of its sheet, past the limit of "
-            f"{MOST_BLANK_CELLS:,} blank cells. Delete it, or copy the table to a new workbook."
+            f"{MOST_BLANK_CELLS:,} blank cells or {MOST_BLANK_COLUMNS:,} blank columns. "
+            "Delete it, or copy the table to a new workbook."
         )
     check_size(height - 1, width)
 

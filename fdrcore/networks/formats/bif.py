@@ -78,7 +78,7 @@ def _declaration(block: Tree[Any]) -> tuple[str, list[str]]:
     [name], states = words(block), block.children[-1]
     if states.data != "states":
         raise unsupported("a continuous type", name)
-    count, listed = states.children
+    count, listed = map(str, states.children)
     return name, _split_states(listed, int(count[:9]))
 
 

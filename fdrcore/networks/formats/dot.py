@@ -61,7 +61,7 @@ class _Graph:
         for part in (child for child in end.children if isinstance(child, Tree)):
             if part.data == "statement":
                 nodes += self._statement(part, defaults)
-            elif part.children[0].lower() == "edge":
+            elif str(part.children[0]).lower() == "edge":
                 defaults = defaults | _attributes(part)
         return list(dict.fromkeys(nodes))
 
@@ -96,7 +96,7 @@ def _attributes(statement: Tree[Any]) -> Attributes:
     return {_text(pair.children[0]): _text(pair.children[-1]) for pair in pairs}
 
 
-def _text(token: Token) -> str:
+def _text(token: Any) -> str:
     if token.type == "HTML":
         return re.sub("<[^>]*>", "", token[1:-1]).strip()
     if token.type == "NAME":

@@ -93,7 +93,7 @@ def test_excels_durations_are_seconds():
     assert np.allclose(table.wait, pd.Series(waits).dt.total_seconds())
 
 
-@pytest.mark.parametrize("cell", ["C1048576", "AZ1048576", "XFD1048576"])
+@pytest.mark.parametrize("cell", ["C1048576", "AZ1048576", "XFD1048576", "XFD50"])
 def test_a_stray_cell_far_from_the_table_is_named(cell):
     with pytest.raises(fdrcore.InputError, match=cell):
         read(workbook(lambda _, sheet: sheet.write(cell, "x")))
