@@ -8,18 +8,22 @@ from fdrcore.data.redundancy.comparing import as_floats, count_gaps, covers, lea
 from fdrcore.kernels.functions import next_source
 
 GLANCE = 96  # rows
+DIGIT_ROWS, MOST_DIGITS = 12, 6
 
 
 def find_functions(data: Dataset) -> dict[int, int]:
     """Each such column with its source, which may itself be a function of another.
 
-    Sources are tried in order: continuous, ordinal and categorical, then by fewer gaps, then by fewer ties. Only
-    columns that are equal in all of these, as exact copies are, fall back on their place in the table.
+    Sources are tried in order: continuous, ordinal and categorical, then by fewer gaps, then by fewer ties, then
+    by fewer digits, since a logarithm or a square has more than its source. Only columns that are equal in all of
+    these, as exact copies are, fall back on their place in the table.
     """
     glance = as_floats(data, np.linspace(0, data.n_rows - 1, min(GLANCE, data.n_rows)).astype(np.intp))
     gaps, ascending = count_gaps(data), np.sort(glance, axis=1)
     ties = np.count_nonzero(ascending[:, 1:] == ascending[:, :-1], axis=1)
-    order = np.lexsort((ties, gaps, np.array(data.kinds) == "categorical", ~data.is_numeric))
+    order = np.lexsort(
+        (_digits(glance) * data.is_numeric, ties, gaps, np.array(data.kinds) == "categorical", ~data.is_numeric)
+    )
     glance = glance[order]
     # Single precision is quicker, and still tells large numbers apart once they are shifted.
     shifted = np.clip(glance - np.fmin.reduce(glance, axis=1, keepdims=True), None, 1e38)
@@ -48,6 +52,15 @@ def find_functions(data: Dataset) -> dict[int, int]:
             if not gaps[source] or covers(data, source, column):
                 taken[other], sources[column] = True, source
     return sources
+
+
+def _digits(glance: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How many digits each column needs, up to those of single precision."""
+    values = np.nan_to_num(np.clip(np.abs(glance[:, :DIGIT_ROWS]), 0, 1e30))
+    scaled = values[:, :, None] * 10.0 ** np.arange(MOST_DIGITS)
+    whole = (np.abs(scaled - np.rint(scaled)) <= 2e-7 * scaled).all(axis=1)
+    digits = np.log10(1 + values.max(axis=1) * 10.0 ** whole.argmax(axis=1))
+    return np.where(whole.any(axis=1), np.minimum(digits, MOST_DIGITS), MOST_DIGITS)
 
 
 def _ranked_rows(data: Dataset, variable: int) -> NDArray[np.intp]:

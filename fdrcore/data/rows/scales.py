@@ -6,8 +6,8 @@ most nearly normal residuals.
 """
 
 import numpy as np
-import pandas as pd
 
+from fdrcore.data import scores
 from fdrcore.data.rows.dependence import Positions, Values, innovations, shifted, standardised
 from fdrcore.data.rows.nuisance import Nuisance
 
@@ -15,10 +15,7 @@ RANK_HANDICAP = 6.0  # the 5% point of Jarque and Bera's statistic: scores are n
 
 
 def normal_scores(values: Values) -> Values:
-    from scipy.special import ndtri
-
-    ranks = pd.DataFrame(values.T).rank()
-    return ndtri((ranks / (ranks.count() + 1)).to_numpy(float).T)
+    return np.array(list(map(scores.normal_scores, values))).reshape(values.shape)
 
 
 def logarithms(values: Values) -> Values:

@@ -116,6 +116,14 @@ def test_overlapping_sums_name_only_the_sources_that_they_need(seed):
         assert residual < 1e-9 < np.abs(weights).min()
 
 
+def test_a_total_is_found_though_its_logarithm_comes_first():
+    pay, extras = np.random.default_rng(0).integers(1000, 9000, (2, 300))
+    table = pd.DataFrame(
+        {"log": np.log(pay + extras), "square": pay**2, "total": pay + extras, "pay": pay, "extras": extras}
+    )
+    assert relations(table)[0] == {"total": {"pay", "extras"}}
+
+
 def test_relabelled_categories_are_twins():
     data = fdrcore.prepare(CLEAN.assign(c=CLEAN.city.map({"Oslo": "x", "Genève": "y", "Zürich": "z"})))
     assert data.derived == ((4, (0,), True),)
