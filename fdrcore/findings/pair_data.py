@@ -18,7 +18,6 @@ from fdrcore.search.effects.record import Effect
 from fdrcore.search.effects.terms import Terms
 from fdrcore.search.explain.explanation import explain
 from fdrcore.search.problem import position_of
-from fdrcore.search.rows.merging import answers_for
 from fdrcore.search.skeleton import Part, Skeleton, parts_of
 
 MOST_ROWS = 100_000
@@ -114,7 +113,7 @@ def _locate(skeleton: Skeleton, ends: tuple[int, int], rank: int | None) -> tupl
             first, second = part.skeleton.pairs[part.ranks == rank][0].tolist()
             return (part, first, second) if part.columns[first] == ends[0] else (part, second, first)
         inner = [np.flatnonzero((part.columns == end) & (part.lags == 0)) for end in ends]
-        if rank is None and all(map(len, inner)) and answers_for(part, skeleton.data, *ends):
+        if rank is None and all(map(len, inner)) and part.scope.covers(*ends):
             return part, int(inner[0][0]), int(inner[1][0])
     x, y = (skeleton.data.names[end] for end in ends)
     raise InputError(f"{x!r} and {y!r} do not vary at the same level of the rows, so they cannot be compared.")
@@ -127,7 +126,7 @@ def _is_discrete(data: Dataset, variable: int) -> bool:
 def _units(data: Dataset, part: Part, inner: int) -> NDArray[np.float64] | None:
     """The user's own values of a column that the search of dependent rows has put on another scale."""
     column, structure = int(part.columns[inner]), data.structure
-    if structure is None or part.level == "between" or part.ratios or not data.is_numeric[column]:
+    if structure is None or part.level == "between" or part.scope.ratios or not data.is_numeric[column]:
         return None
     return data.column(column)[data.present(column)].astype(float)
 

@@ -19,6 +19,7 @@ from fdrcore.networks.recipe import Recipe
 from fdrcore.networks.reference import ReferenceGraph
 from fdrcore.saved.records import Field, Record
 from fdrcore.search.effects.record import Effect
+from fdrcore.search.rows.scope import Scope
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Part, Skeleton
 
@@ -223,5 +224,6 @@ RECORDS = (
         Field("effects", "saved_effects", absent=_effects_of_deciding_tests),
         Field("parts", absent=()),
     ),
-    Record("part", Part, "skeleton", "columns", "lags", "level", "ranks", "rows", "ratios"),
+    Record("part", Part, "skeleton", "columns", "lags", "level", "ranks", "rows", "scope"),
+    Record("scope", Scope, "ratios", "composition", "pooled", "independent", "fixed"),
 )

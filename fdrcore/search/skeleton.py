@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -12,6 +13,8 @@ from fdrcore.data.dataset import Dataset
 from fdrcore.errors import check_result
 from fdrcore.runtime.caching import cached_property
 from fdrcore.search.effects.record import Effect, effect_columns
+from fdrcore.search.rows.inner import BETWEEN
+from fdrcore.search.rows.scope import Scope
 from fdrcore.search.settings import Settings
 from fdrcore.vocabulary import METHODS, Method
 
@@ -43,7 +46,11 @@ class Part(NamedTuple):
     level: str  # "within" or "between", or empty without groups
     ranks: NDArray[np.int64]  # for each of its links, the rank in the whole, or -1, as for a variable's own past
     rows: NDArray[np.intp]  # for each of its rows, one of the user's that it came from
-    ratios: bool = False  # it is for the pairs within a composition, and the others are for all other pairs
+    scope: Scope = Scope()
+
+    def level_of(self, x: int, y: int) -> str:
+        """Of a link between two of its own variables."""
+        return self.level if self.scope.fixed.isdisjoint(self.columns[[x, y]].tolist()) else BETWEEN
 
 
 def parts_of(skeleton: "Skeleton") -> tuple[Part, ...]:
@@ -126,7 +133,7 @@ class Skeleton:
     @cached_property
     def level(self) -> NDArray[np.str_]:
         """Whether each link is "within" groups or "between" them. Empty without groups."""
-        return np.array(from_parts(self, lambda part: [part.level] * len(part.ranks)), str)
+        return np.array(from_parts(self, lambda part: starmap(part.level_of, part.skeleton.pairs.tolist())), str)
 
     @property
     def nodes(self) -> dict[int, int]:

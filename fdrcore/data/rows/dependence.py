@@ -71,18 +71,22 @@ def critical_z(tests: float, level: float = LEVEL) -> float:
     return float(-ndtri(level / 2 / max(tests, 1)))
 
 
-def clustering(values: Values, groups: Positions) -> Values:
-    """Each column's intraclass correlation, or 0 where the F test does not show it. `values` are standardised."""
+def variance_ratios(values: Values, groups: Positions) -> tuple[Values, Values, Values]:
+    """Each standardised column's F between groups, its p-value, and the mean size of its groups."""
     from scipy.special import fdtrc
 
-    present = values != 0
-    sizes = sums_by(groups, present.astype(float))
+    sizes = sums_by(groups, (values != 0).astype(float))
     rows, count = sizes.sum(axis=1), np.count_nonzero(sizes, axis=1)
     between = (sums_by(groups, values) ** 2 / np.maximum(sizes, 1)).sum(axis=1)
     first, second = np.maximum(count - 1, 1), np.maximum(rows - count, 1)
-    ratio = between / first / np.maximum((np.vecdot(values, values) - between) / second, 1e-12)
-    shown = (fdtrc(first, second, ratio) < LEVEL / len(values)) & (rows > count)
-    return np.where(shown, (ratio - 1) / np.maximum(ratio - 1 + rows / np.maximum(count, 1), 1e-12), 0.0)
+    ratios = between / first / np.maximum((np.vecdot(values, values) - between) / second, 1e-12)
+    return ratios, np.where(rows > count, fdtrc(first, second, ratios), 1.0), rows / np.maximum(count, 1)
+
+
+def clustering(values: Values, groups: Positions) -> Values:
+    """Each column's intraclass correlation, or 0 where the F test does not show it."""
+    ratios, p_values, sizes = variance_ratios(values, groups)
+    return np.where(p_values < LEVEL / len(values), (ratios - 1) / np.maximum(ratios - 1 + sizes, 1e-12), 0.0)
 
 
 def in_two_columns(evidence: NDArray[np.generic]) -> bool:
@@ -122,10 +126,12 @@ def shifted(values: Values, earlier: Positions) -> Values:
     return np.where(earlier >= 0, values[:, earlier], np.nan)
 
 
-def lagged_correlations(values: Values, earlier: Positions, groups: Positions | None) -> Correlations:
+def lagged_correlations(
+    values: Values, earlier: Positions, groups: Positions | None, pasts: Values | None = None
+) -> Correlations:
     """`values` are standardised residuals. Taking out a group's mean leaves its rows correlated by -1 / (n - 1)."""
     later = np.flatnonzero(earlier >= 0)
-    now, before = values[:, later], values[:, earlier[later]]
+    now, before = values[:, later], (values if pasts is None else pasts)[:, earlier[later]]
     products = now @ before.T
     if groups is not None:
         sizes = np.bincount(groups)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.data.rows.nuisance import Nuisance
+from fdrcore.data.rows.nuisance import Nuisance, is_constant_within
 from fdrcore.limits import MIN_ROWS
 
 LEAST_REPEATS = 0.2  # of the rows, beyond each group's first
@@ -42,6 +42,13 @@ class RowStructure:
     @property
     def within_design(self) -> Nuisance:
         return self.nuisance if self.groups is None else self.nuisance.with_factor(self.groups)
+
+    @property
+    def shared_design(self) -> Nuisance:
+        """Without the factors that divide each group further, and so would take its mean away."""
+        groups, factors = self.groups, self.nuisance.factors
+        finer = [groups is not None and own.max() > groups.max() and is_constant_within(own, groups) for own in factors]
+        return replace(self.nuisance, factors=factors[~np.array(finer, bool)])
 
     def take(self, rows: NDArray[np.intp]) -> "RowStructure":
         return replace(

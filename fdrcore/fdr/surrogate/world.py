@@ -15,7 +15,7 @@ from fdrcore.networks.reference import ReferenceGraph
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.learning import run_search
 from fdrcore.search.rows.inner import Inner
-from fdrcore.search.rows.merging import answers_for, search_inners
+from fdrcore.search.rows.merging import search_inners
 from fdrcore.search.rows.residuals import on_residuals
 from fdrcore.search.skeleton import Part, Skeleton, from_parts, parts_of
 
@@ -43,9 +43,10 @@ class World:
             return self.networks[0]
         pairs = set()
         for part, network in zip(self.parts, self.networks, strict=True):
-            column = dict(zip(part.skeleton.data.names, part.columns.tolist(), strict=True))
-            ends = (sorted((column[cause], column[effect])) for cause, effect in network.arcs)
-            pairs |= {(x, y) for x, y in ends if x != y and answers_for(part, data, x, y)}
+            place = {name: variable for variable, name in enumerate(part.skeleton.data.names)}
+            for arc in ([place[name] for name in arc] for arc in network.arcs):
+                x, y = part.columns[arc].tolist()
+                pairs |= {(min(x, y), max(x, y))} if part.scope.covers(x, y, part.lags[arc[0]]) else set()
         return ReferenceGraph(data.names, (), tuple((data.names[x], data.names[y]) for x, y in sorted(pairs)))
 
     def search(self, n: int, seed: Any, progress: Progress) -> Skeleton:
@@ -64,12 +65,12 @@ class World:
     def is_true(self, found: Skeleton) -> NDArray[np.bool_]:
         """For each link of a sample's search. It must be at the right lag and level."""
         arcs = {
-            (part.level, part.ratios): {frozenset(arc) for arc in network.arcs}
+            (part.level, part.scope): {frozenset(arc) for arc in network.arcs}
             for part, network in zip(self.parts, self.networks, strict=True)
         }
 
         def judge(part: Part) -> list[bool]:
-            names, true = part.skeleton.data.names, arcs[part.level, part.ratios]
+            names, true = part.skeleton.data.names, arcs[part.level, part.scope]
             ends = (product(*part.skeleton.ends(rank)) for rank in range(len(part.skeleton)))
             return [any(frozenset((names[x], names[y])) in true for x, y in pairs) for pairs in ends]
 
@@ -85,4 +86,4 @@ def _sample(part: Part, network: Network, growth: float, rng: np.random.Generato
     sample = replace(network.dataset(n, rng, held=past), knowledge=own.knowledge, nuisance=nuisance)
     place = {name: variable for variable, name in enumerate(own.names)}
     variables = [place[name] for name in sample.names]
-    return Inner(sample, part.columns[variables], part.lags[variables], part.level, part.rows[rows], ratios=part.ratios)
+    return Inner(sample, part.columns[variables], part.lags[variables], part.level, part.rows[rows], scope=part.scope)

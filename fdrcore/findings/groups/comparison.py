@@ -23,7 +23,6 @@ from fdrcore.search.effects.record import ETA, Effect
 from fdrcore.search.effects.terms import Terms
 from fdrcore.search.learning import learn, run_search
 from fdrcore.search.problem import position_of
-from fdrcore.search.rows.merging import answers_for
 from fdrcore.search.settings import check_count
 from fdrcore.search.skeleton import Part, Skeleton, as_skeleton, parts_of
 
@@ -204,7 +203,7 @@ def _compare(
         return {
             (x, y)
             for x, y in pairs
-            if len({split, columns[x], columns[y]}) == 3 and answers_for(part, data, columns[x], columns[y])
+            if len({split, columns[x], columns[y]}) == 3 and part.scope.covers(columns[x], columns[y], lags[x])
         }
 
     if sum(rows.sum() >= LEAST_ROWS for rows in groups) < 2:
@@ -226,7 +225,7 @@ def _compare(
         if not np.isnan(p_value):
             remaining = iter(measured)
             effects = tuple(Effect() if table is None else next(remaining) for table in tables)
-            yield Difference(columns[x], columns[y], p_value, effects, (x, y) in pooled, lags[x], part.level)
+            yield Difference(columns[x], columns[y], p_value, effects, (x, y) in pooled, lags[x], part.level_of(x, y))
 
 
 def _compare_link(

@@ -1,7 +1,6 @@
 """The words that say at which level, and given which past, a pair of dependent rows' columns was tested."""
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.search.rows.merging import answers_for
 from fdrcore.search.skeleton import Part, Skeleton
 
 
@@ -10,7 +9,7 @@ def parts_testing(skeleton: Skeleton, x: int, y: int) -> list[tuple[Part, int, i
     found = []
     for part in skeleton.parts:
         place = {column: own for own, column in enumerate(part.columns.tolist()) if not part.lags[own]}
-        if x in place and y in place and answers_for(part, skeleton.data, x, y):
+        if x in place and y in place and part.scope.covers(x, y):
             found.append((part, place[x], place[y]))
     return found
 
@@ -19,4 +18,5 @@ def in_context(sentence: str, part: Part, data: Dataset) -> str:
     assert data.structure is not None
     by = "" if data.structure.group is None else f" by {data.structure.group}"
     level = f"{part.level.capitalize()} the groups{by}: " if part.level else ""
+    level = "Over all rows, since one end is independent from row to row: " if part.scope.pooled else level
     return level + sentence + " Each end's own past was always given." * bool(part.lags.any())

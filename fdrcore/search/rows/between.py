@@ -33,7 +33,7 @@ def between_groups(data: Dataset, structure: RowStructure, within: Inner | None)
         [kind != "categorical" or len(own) <= 2 for kind, own in zip(data.kinds, data.labels, strict=True)]
     )
     averaged = data.is_numeric | (varies & ordered)
-    row_design, design = _designs(structure.nuisance, groups)
+    row_design, design = _designs(structure.shared_design, groups)
     values[varies & ordered] = row_design.residuals(values[varies & ordered])
     means = _means(values[averaged], groups).round(10)
     table = Dataset(

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.search.rows.scope import Scope
 
 WITHIN, BETWEEN = "within", "between"
 
@@ -18,7 +19,7 @@ class Inner(NamedTuple):
     level: str  # empty without groups
     rows: NDArray[np.intp]  # for each row, one of the user's that it came from
     ruled_out: int = 0  # pairs that the data, and not the user, have ruled out: they were hypotheses too
-    ratios: bool = False  # it is for the pairs within a composition, and the others are for all other pairs
+    scope: Scope = Scope()
 
 
 def lagged_name(name: Hashable, lag: int) -> str:

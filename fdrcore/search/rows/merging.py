@@ -44,33 +44,22 @@ def search_inners(
         if settings.target is not None and settings.target not in inner.data.names:
             continue
         found = search(inner.data)
-        part = Part(found, inner.columns, inner.lags, inner.level, np.full(len(found), -1), inner.rows, inner.ratios)
-        for rank, (x, y) in enumerate(inner.columns[found.pairs].tolist()):
-            # A variable's own past is no discovery, and a definition is shown once.
-            if x != y and answers_for(part, data, x, y) and not (found.exempt[rank] and frozenset((x, y)) in shown):
+        part = Part(found, inner.columns, inner.lags, inner.level, np.full(len(found), -1), inner.rows, inner.scope)
+        ends = np.take_along_axis(found.pairs, _earlier_first(part), axis=1)
+        for rank, ((x, y), lag) in enumerate(zip(inner.columns[ends].tolist(), inner.lags[ends[:, 0]], strict=True)):
+            # A definition, or a required link, is shown once.
+            if part.scope.covers(x, y, lag) and not (found.exempt[rank] and frozenset((x, y)) in shown):
                 part.ranks[rank] = 0
                 shown.update([frozenset((x, y))] if found.exempt[rank] else [])
         parts.append(part)
-        hypotheses += _hypotheses(part, data) + inner.ruled_out * (settings.target is None)
-    return replace(_merged(data, settings, parts), hypotheses=hypotheses)
+        share = part.scope.share_of(set(inner.columns.tolist()), inner.lags.any()) if settings.target is None else 1.0
+        hypotheses += math.ceil((found.hypotheses + inner.ruled_out * (settings.target is None)) * share - 1e-9)
+    merged = _merged(data, settings, parts)
+    return replace(merged, hypotheses=max(hypotheses, len(merged) - int(merged.exempt.sum())))
 
 
-def answers_for(part: Part, data: Dataset, x: int, y: int) -> bool:
-    """Whether this part is one that decides on a pair of the user's columns."""
-    composition = () if data.structure is None else data.structure.composition
-    return (data.names[x] in composition and data.names[y] in composition) == part.ratios
-
-
-def _hypotheses(part: Part, data: Dataset) -> int:
-    """Of a composition's two searches, each counts its own share of the pairs."""
-    assert data.structure is not None
-    composition = set(data.structure.composition)
-    inside, size = (
-        sum(data.names[column] in composition for column in set(part.columns.tolist())),
-        len(set(part.columns.tolist())),
-    )
-    share = inside * (inside - 1) / (size * (size - 1)) if part.skeleton.settings.target is None else 0.0
-    return math.ceil(part.skeleton.hypotheses * ((share or 1.0) if part.ratios else 1 - share) - 1e-9)
+def _earlier_first(part: Part) -> NDArray[np.intp]:
+    return np.argsort(-part.lags[part.skeleton.pairs], axis=1, kind="stable")
 
 
 def _merged(data: Dataset, settings: Settings, parts: list[Part]) -> Skeleton:
@@ -92,7 +81,7 @@ def _merged(data: Dataset, settings: Settings, parts: list[Part]) -> Skeleton:
         found, columns = part.skeleton, np.append(part.columns, -1)
         part.ranks[own] = places = ranks[start : start + len(own)]
         start += len(own)
-        earlier_first = own[:, None], np.argsort(-part.lags[found.pairs[own]], axis=1, kind="stable")
+        earlier_first = own[:, None], _earlier_first(part)[own]
         pairs[places], aware[places] = columns[found.pairs[earlier_first]], found.aware[earlier_first]
         also[places, :, : found.also.shape[2]] = columns[found.also[earlier_first]]
         given[places, : found.given.shape[1]] = columns[found.given[own]]

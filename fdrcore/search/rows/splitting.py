@@ -11,6 +11,8 @@ from fdrcore.data.rows.structure import RowStructure
 from fdrcore.data.rows.totals import without_common_factor, without_total
 from fdrcore.search.rows.between import between_groups
 from fdrcore.search.rows.inner import Inner
+from fdrcore.search.rows.pooling import pooled_rows
+from fdrcore.search.rows.scope import Scope
 from fdrcore.search.rows.within import within_groups
 
 
@@ -24,16 +26,19 @@ def split_rows(data: Dataset) -> list[Inner]:
     assert structure is not None
     data = replace(data, structure=None, notes=())
     parts = [variable for variable, name in enumerate(data.names) if name in structure.composition]
-    inners = [] if len(parts) == len(data.names) else _levels(data, structure)
-    if len(parts) > 2:
+    scope = Scope(composition=frozenset(parts if len(parts) > 2 else ()))
+    inners = []
+    if len(scope.composition) < len(data.names):
+        if pooled := pooled_rows(data, structure):
+            scope = scope._replace(independent=pooled.scope.independent - scope.composition)
+            inners.append(pooled._replace(scope=scope._replace(pooled=True, fixed=pooled.scope.fixed)))
+        inners = [inner._replace(scope=scope) for inner in _levels(data, structure)] + inners
+    if scope.composition:
         numbers = data.numbers.copy()
         numbers[data.slots[parts]] = without_total(numbers[data.slots[parts]])
-        derived = tuple(
-            entry for entry in data.derived if entry.twin or {entry.column, *entry.sources}.isdisjoint(parts)
-        )
-        inners += [
-            inner._replace(ratios=True) for inner in _levels(replace(data, numbers=numbers, derived=derived), structure)
-        ]
+        derived = tuple(each for each in data.derived if each.twin or {each.column, *each.sources}.isdisjoint(parts))
+        freed = _levels(replace(data, numbers=numbers, derived=derived), structure)
+        inners += [inner._replace(scope=scope._replace(ratios=True)) for inner in freed]
     return inners
 
 

@@ -69,7 +69,7 @@ def allow_for_time(
     elif lags and (tied or np.count_nonzero(_has_past(sequence, lags)) < MIN_ROWS):
         cause = "many rows share a time: name the group as well" if tied else "too few rows have that long a past"
         raise InputError(f"Links cannot reach {lags} steps back, because {cause}. Or set lags to 0.")
-    if not lags and (stretches := _stretches(left, clock.times, groups)) is not None:
+    if not lags and not tied and (stretches := _stretches(left, clock.times, groups)) is not None:
         nuisance = nuisance.with_factor(stretches)
         allowances.append("the likeness of neighbouring rows")
     return Timing(nuisance, sequence, lags, allowances)

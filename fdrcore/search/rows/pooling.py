@@ -1,0 +1,116 @@
+"""The variables whose rows are independent once a few others are given, and the table that tests them on all rows.
+
+A test is valid if either end's residual is independent from row to row. Such a variable needs no group means and no
+past, which would only throw away what the other end's levels say.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fdrcore.data.dataset import Dataset
+from fdrcore.data.rows.dependence import (
+    Values,
+    critical_z,
+    earlier_rows,
+    lagged_correlations,
+    standardised,
+    values_of,
+    variance_ratios,
+)
+from fdrcore.data.rows.nuisance import Nuisance
+from fdrcore.data.rows.scales import normal_scores
+from fdrcore.data.rows.structure import RowStructure
+from fdrcore.search.rows.inner import WITHIN, Inner
+from fdrcore.search.rows.scope import Scope
+from fdrcore.search.rows.within import changing_groups
+
+MOST_FEATURES = 600
+MOST_INDICATORS = 12  # of one variable
+MOST_PREDICTORS = 6
+GROUPS_FOR_A_PREDICTOR = 8  # more predictors could mimic the groups' own means
+FEWEST_GROUPS = 20
+LEVEL = 0.02  # lenient, since to overlook dependence is the costly mistake
+NEGLIGIBLE_RATIO = 1.15
+NEGLIGIBLE_CORRELATION = 0.04
+
+
+def pooled_rows(data: Dataset, structure: RowStructure) -> Inner | None:
+    groups = structure.groups if structure.groups is not None and structure.groups.max() >= FEWEST_GROUPS else None
+    if (groups is None and not structure.lags) or not structure.has_within_level or structure.common_factor:
+        return None
+    if len(data.names) > MOST_FEATURES:
+        return None
+    design = structure.within_design if groups is None else structure.shared_design
+    rows = np.arange(data.n_rows) if structure.targets is None else np.flatnonzero(structure.targets)
+    features, owners = _features(data, design)
+    most = MOST_PREDICTORS if groups is None else min(MOST_PREDICTORS, max(groups.max() // GROUPS_FOR_A_PREDICTOR, 3))
+    residuals = _residuals(features, owners, most)
+    dependent = _is_dependent(residuals, features, structure, groups is not None)
+    independent = set(owners.tolist()) - set(owners[dependent].tolist())
+    independent -= {entry.column for entry in data.derived}
+    if not independent:
+        return None
+    fixed = np.zeros(len(data.names), bool)
+    if structure.groups is not None:
+        fixed = changing_groups(values_of(data, list(range(len(data.names)))), structure.groups) == 0
+    if design:
+        data = replace(data, numbers=normal_scores(data.numbers).copy(order="C"), nuisance=design)
+    columns, level = np.arange(len(data.names)), "" if structure.groups is None else WITHIN
+    scope = Scope(pooled=True, independent=frozenset(independent), fixed=frozenset(np.flatnonzero(fixed).tolist()))
+    return Inner(data.take(rows), columns, np.zeros_like(columns), level, rows, scope=scope)
+
+
+def _features(data: Dataset, design: Nuisance) -> tuple[Values, NDArray[np.intp]]:
+    """Normal scores and indicators, given the design, and the variable that each belongs to."""
+    blocks = []
+    for variable, values in enumerate(values_of(data, list(range(len(data.names))))):
+        if data.kinds[variable] == "categorical":
+            codes, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+            common = codes[np.argsort(-counts, kind="stable")][: 1 if len(codes) <= 2 else MOST_INDICATORS]
+            blocks.append(np.where(np.isnan(values), np.nan, values == common[:, None]))
+        else:
+            blocks.append(normal_scores(values[None]))
+    owners = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
+    return standardised(design.residuals(np.vstack(blocks))), owners
+
+
+def _residuals(features: Values, owners: NDArray[np.intp], most: int) -> Values:
+    """Of each feature, given those of other variables that forward selection picks by the extended BIC."""
+    gram, rows = features @ features.T, features.shape[1]
+    least = (np.log(rows) + np.log(len(features))) / rows
+    residuals = features.copy()
+    for target in range(len(features)):
+        products, squares = gram[target].copy(), gram.diagonal().copy()
+        chosen: list[int] = []
+        basis = np.empty((0, len(features)))
+        while len(chosen) < most:
+            usable = (owners != owners[target]) & (squares > 1e-4 * rows)
+            gains = np.where(usable, products**2 / np.maximum(squares, 1e-12), 0.0)
+            if gains.max() <= least * squares[target]:
+                break
+            chosen.append(best := int(gains.argmax()))
+            basis = np.vstack([basis, (gram[best] - basis[:, best] @ basis) / np.sqrt(squares[best])])
+            products -= basis[-1] * basis[-1, target]
+            squares -= basis[-1] ** 2
+        present = np.flatnonzero(features[target])
+        predictors = features[np.ix_(chosen, present)]
+        weights = np.linalg.lstsq(predictors @ predictors.T, predictors @ features[target, present])[0]
+        residuals[target, present] -= weights @ predictors
+    return standardised(np.where(features == 0, np.nan, residuals))
+
+
+def _is_dependent(residuals: Values, features: Values, structure: RowStructure, grouped: bool) -> NDArray[np.bool_]:
+    dependent = ~residuals.any(axis=1)
+    if grouped:
+        assert structure.groups is not None
+        ratios, p_values, _ = variance_ratios(residuals, structure.groups)
+        dependent |= (p_values < LEVEL) & (ratios > NEGLIGIBLE_RATIO)
+    for lag in range(1, max(structure.lags, 1) + 1) if structure.steps is not None else ():
+        earlier = earlier_rows(structure.groups, structure.steps, lag)  # type: ignore[arg-type]
+        r, z = lagged_correlations(residuals, earlier, None)
+        dependent |= (z.diagonal() > critical_z(lag * lag, 2 * LEVEL)) & (r.diagonal() > NEGLIGIBLE_CORRELATION)
+        r, z = lagged_correlations(residuals, earlier, None, features)
+        dependent |= (np.abs(z) > critical_z(len(features) * lag, LEVEL)).any(axis=1)
+    return dependent
