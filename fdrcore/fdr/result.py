@@ -19,7 +19,7 @@ from fdrcore.vocabulary import ESTIMATORS, METHODS, STEP_UP
 # A threshold copied from the link table has been through exp and log. It must still keep its own link.
 _ROUNDING = 1e-12
 
-# A posterior q-value is at least this share of the link's own chance of being false. Otherwise many sure links
+# A posterior estimate is at least this share of the weakest link's chance of being false. Otherwise many sure links
 # could carry one that is probably false past q = 0.05.
 OWN_SHARE = 0.1
 
@@ -62,11 +62,16 @@ class FdrResult:
         return f"FdrResult({self.count(q=0.05)} of {len(self.skeleton)} links at q = 0.05, {method}, {self.estimator})"
 
     @cached_property
+    def _estimates(self) -> Curve:
+        """The one curve behind both q and t."""
+        if not ESTIMATORS[self.estimator].needs_probabilities:
+            return self.curve
+        return self.curve._replace(values=np.maximum(self.curve.values, OWN_SHARE * np.exp(self.curve.log_t)))
+
+    @cached_property
     def q_values(self) -> NDArray[np.float64]:
         """For each rank, the lowest estimated FDR of any threshold that keeps the link."""
-        estimates = np.minimum(self.curve.at(self.skeleton.log_scale), 1.0)
-        if ESTIMATORS[self.estimator].needs_probabilities:
-            estimates = np.maximum(estimates, OWN_SHARE * np.exp(self.skeleton.log_scale))
+        estimates = np.minimum(self._estimates.at(self.skeleton.log_scale), 1.0)
         return np.where(self.skeleton.exempt, 0.0, np.minimum.accumulate(estimates[::-1])[::-1])
 
     @property
@@ -106,7 +111,7 @@ class FdrResult:
             discoveries = self.counts_at_t(thresholds) - skeleton.exempt.sum()
             estimates = family_size(skeleton.hypotheses, self.estimator) * thresholds / np.maximum(discoveries, 1)
         else:
-            estimates = self.curve.at(_log(thresholds))
+            estimates = self._estimates.at(_log(thresholds))
         return np.minimum(estimates, 1.0)
 
     def positive_estimate_at(self, t: ArrayLike) -> Any:
