@@ -6,9 +6,12 @@ from typing import Any
 
 import streamlit as st
 
+from fdrcore.data.matrices import SampleSizeNeeded
 from fdrcore.errors import InputError
+from fdrcore.limits import MAX_ROWS, MIN_ROWS
+from fdrcore.networks.recipe import Recipe
 from pages.parts.state.session import Message, Session, session
-from pages.parts.state.tables import RejectedError
+from pages.parts.state.tables import RejectedError, use_matrix
 from pages.parts.text import notice, page_link
 
 
@@ -44,8 +47,11 @@ def _load(state: Session) -> None:
     while requests:
         try:
             requests[0]()
+        except RejectedError as error:
+            kind = "info" if isinstance(error.__cause__, SampleSizeNeeded) else "error"
+            state.message = Message(str(error), kind, rejected=error.recipe, asks_for_n=error.asks_for_n)
         except InputError as error:
-            state.message = Message(str(error), rejected=error.recipe if isinstance(error, RejectedError) else None)
+            state.message = Message(str(error))
         except MemoryError:
             state.message = Message("This machine ran out of memory. Try fewer rows or columns.")
         except Exception:
@@ -63,3 +69,15 @@ def show_message(page: str) -> None:
             if message.rejected and page != "Data":
                 page_link("data", "Reading options")
             st.button("Dismiss", on_click=setattr, args=(state, "message", None))
+        if message.rejected and message.asks_for_n:
+            _ask_for_n(message.rejected)
+
+
+def _ask_for_n(matrix: Recipe) -> None:
+    def take() -> None:
+        if n := st.session_state["matrix-n"]:
+            request(partial(use_matrix, matrix, n))
+
+    with st.form("matrix", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.number_input("Observations behind the matrix", MIN_ROWS, MAX_ROWS, None, key="matrix-n", width=260)
+        st.form_submit_button("Analyse the matrix", on_click=take, type="primary")
