@@ -48,7 +48,8 @@ PLACE_OF = """(name) => {
 
 POSITIONS = """() => {
   const { network, spec } = fdrcore.slots.explore.view.stage.graph;
-  return spec.nodes.map(({ id }) => network.getPosition(id)).map(({ x, y }) => [x / spec.link_length, y / spec.link_length]);
+  const places = spec.nodes.map(({ id }) => network.getPosition(id));
+  return places.map(({ x, y }) => [x / spec.link_length, y / spec.link_length]);
 }"""
 
 

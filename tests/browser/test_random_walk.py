@@ -123,7 +123,7 @@ def check_agreement(tab):
         zip(exported.x, exported.y, strict=True)
     )
     assert list(exported.x) == list(saved.links.x)
-    if claimed := re.search(r"Estimated FDR ([\d.]+)%", tab.headline.splitlines()[2 if len(tab.counts) > 1 else 1]):
+    if claimed := re.search(r"Estimated FDR ([\d.]+)%", tab.page.locator(".live .headline").first.inner_text()):
         assert abs(float(claimed[1]) - 100 * saved.fdr) <= 0.5
     assert saved.threshold == (mode, value) == (mode, float(params[mode]))
     assert ("t" in params) == (mode == "t")
