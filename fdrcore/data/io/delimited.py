@@ -5,9 +5,10 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from fdrcore.data.choices import Reading
@@ -19,12 +20,15 @@ from fdrcore.data.io.headers import Row, filled, find_layout, table_start
 from fdrcore.data.notes import Note, plural, quoted
 from fdrcore.errors import InputError
 from fdrcore.limits import check_size
+from fdrcore.runtime.progress import Progress
+from fdrcore.runtime.threads import map_threads
 
 HEAD_ROWS = 300
 SHORT_TABLE = 2000  # rows
 HEAD_BYTES = 1 << 19
 TAIL_BYTES = 1 << 23
-BYTES_AT_ONCE = 1 << 25  # a larger table is split into cells piece by piece, to save memory
+PIECE_BYTES = 1 << 22  # for one thread to parse
+PIECE_BYTES_PER_COLUMN = 4000  # each piece costs some Python for each column
 UNIT_SEPARATOR = "\x1f"  # stands in for a separator of several bytes
 NULLS = {spelled for marker in spelling.MARKERS for spelled in (marker, marker.upper())} | {"NaN"}
 
@@ -79,9 +83,20 @@ def _read_columns(content: bytes, head: list[Row], offsets: list[int], dialect: 
     fewest = FEW if line_count > SHORT_TABLE or reading.exact_labels else 0
     plain = re.compile(spelling.PLAIN_NUMBER.replace(r"\.", f"[{decimal}]"))
     measured = [_holds_measurements(cells, plain, fewest) for cells in by_column]
-    comments = _check_lengths(body, dialect, len(names), content.count(b"\n", 0, offsets[start]), notes)
     gaps = {"", "NA", *NULLS.intersection(chain.from_iterable(sample))}  # any other is slower, but read the same
-    values = _parse(body, dialect, decimal, measured, gaps, comments)
+    if _has_a_row_on_each_line(body, dialect, len(names)):
+        pieces, comments = _pieces(body, max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * len(names))), []
+    else:
+        pieces, comments = (
+            [body],
+            _check_lengths(body, dialect, len(names), content.count(b"\n", 0, offsets[start]), notes),
+        )
+    # A word among numbers mixes a column's types, which `_joined` expects.
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        parts = map_threads(
+            lambda piece: _parse(piece, dialect, decimal, measured, gaps, comments), pieces, None, Progress()
+        )
+    values = [_joined(column, decimal) for column in zip(*parts, strict=True)]
     _check_quotes(values, names, dialect.separator)
     values = without_inner_rows(values, names, notes)
     if not len(values[0]):
@@ -161,22 +176,29 @@ def _holds_measurements(cells: Sequence[str], plain: re.Pattern[str], fewest: in
     return len(distinct) > fewest and all(map(plain.fullmatch, distinct)) and not may_be_codes(distinct)
 
 
+def _has_a_row_on_each_line(body: bytes, dialect: Dialect, width: int) -> bool:
+    separator = dialect.separator.encode()
+    outline = body.translate(None, bytes(set(range(256)).difference(separator + b"\n")))
+    return separator != b" " and not (outline.removesuffix(b"\n") + b"\n").replace(separator * (width - 1) + b"\n", b"")
+
+
+def _pieces(body: bytes, size: int) -> list[bytes | memoryview]:
+    cuts = {body.find(b"\n", start) + 1 for start in range(size, len(body), size)}
+    return [memoryview(body)[start:end] for start, end in pairwise(sorted({0, *cuts, len(body)}))]
+
+
 def _check_lengths(body: bytes, dialect: Dialect, width: int, lines_above: int, notes: list[Note]) -> list[int]:
     """Spreadsheets drop or add empty cells at the end of a row. Any other misfit is a fault, or a comment.
 
     Returns the comments' row numbers, from 1.
     """
-    separator = dialect.separator.encode()
-    outline = body.translate(None, bytes(set(range(256)).difference(separator + b"\n")))
-    if separator != b" " and not outline.replace(separator * (width - 1) + b"\n", b""):
-        return []
     short, comments = [], []
     for place, row in enumerate(_rows(body, dialect), start=1):
         if len(row) == width or not filled(row):
             continue
         if row[0].startswith("#"):
             comments.append(place)
-        elif filled(row[width:]) or (separator == b" " and len(row) < width):
+        elif filled(row[width:]) or (dialect.separator == " " and len(row) < width):
             raise InputError(
                 f"Row {lines_above + place:,} of the file has {len(row)} values, but the table has {width} columns. "
                 "Put quotes round any value that holds the separator, or set the separator."
@@ -192,41 +214,40 @@ def _check_lengths(body: bytes, dialect: Dialect, width: int, lines_above: int, 
 
 
 def _parse(
-    body: bytes, dialect: Dialect, decimal: str, measured: list[bool], gaps: set[str], skipped: list[int]
+    piece: bytes | memoryview, dialect: Dialect, decimal: str, measured: list[bool], gaps: set[str], skipped: list[int]
 ) -> list[Values]:
     # A first row of our own gives the table its width, and keeps pandas from taking the texts 038 and 38 for one.
     first = dialect.separator.join("0" if is_measured else "text" for is_measured in measured)
     keys = range(len(measured))
     try:
-        # A word among numbers mixes a column's types, which `_as_values` expects.
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            table = pd.read_csv(
-                BytesIO(f"{first}\n".encode() + body),
-                sep=r"\s+" if dialect.separator == " " else dialect.separator,
-                quotechar=dialect.quote,
-                escapechar=dialect.escape,
-                skipinitialspace=True,
-                decimal=decimal,
-                names=keys,
-                usecols=keys,
-                index_col=False,
-                skiprows=skipped,
-                dtype={key: "category" for key, is_measured in zip(keys, measured, strict=True) if not is_measured},
-                na_values={key: gaps for key, is_measured in zip(keys, measured, strict=True) if is_measured},
-                keep_default_na=False,
-                low_memory=len(body) > BYTES_AT_ONCE,
-            )
+        table = pd.read_csv(
+            BytesIO(f"{first}\n".encode() + piece),
+            sep=r"\s+" if dialect.separator == " " else dialect.separator,
+            quotechar=dialect.quote,
+            escapechar=dialect.escape,
+            skipinitialspace=True,
+            decimal=decimal,
+            names=keys,
+            usecols=keys,
+            index_col=False,
+            skiprows=skipped,
+            dtype={key: "category" for key in keys if not measured[key]},
+            na_values={key: gaps for key in keys if measured[key]},
+            keep_default_na=False,
+            low_memory=len(piece) > 2 * max(8 * PIECE_BYTES, PIECE_BYTES_PER_COLUMN * len(keys)),
+        )
     except pd.errors.ParserError:
         raise InputError("A quote is never closed, and swallows the rows below it. Close or remove it.") from None
-    return [_as_values(column, decimal)[1:] for _, column in table.items()]
+    return [(column.to_numpy() if measured[key] else column.array)[1:] for key, column in table.items()]
 
 
-def _as_values(column: pd.Series, decimal: str) -> Values:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.array
-    if column.dtype.kind in "iuf":
-        return column.to_numpy()
-    cells = column.astype(object).fillna("")
+def _joined(parts: Sequence[Values], decimal: str) -> Values:
+    if isinstance(parts[0], pd.Categorical):
+        return pd.api.types.union_categoricals(parts) if len(parts) > 1 else parts[0]
+    cells = np.concatenate(parts)
+    if cells.dtype.kind in "iuf":
+        return cells
+    cells[pd.isna(cells)] = ""
     return pd.Categorical([cell if type(cell) is str else str(cell).replace(".", decimal) for cell in cells])
 
 

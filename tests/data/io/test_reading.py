@@ -77,6 +77,14 @@ def test_a_table_is_the_same_however_it_was_saved(form):
     assert cells(read(SAME_TABLE[form])) == cells(CLEAN)
 
 
+def test_a_file_that_is_parsed_in_pieces(monkeypatch):
+    content = lines(HEADER, *BODY * 20, "Bern,40,refused,no", *BODY * 20).replace(",", ";").replace(".", ",")
+    whole = read(content)
+    monkeypatch.setattr("fdrcore.data.io.delimited.PIECE_BYTES", 1)
+    assert cells(read(content)) == cells(whole)
+    assert whole.income[:ROWS].tolist() == CLEAN.income.tolist()
+
+
 def test_paths_and_open_files(tmp_path):
     (path := tmp_path / "table.any").write_text(csv(), encoding="utf-8")
     for source in (path, str(path), BytesIO(csv().encode()), StringIO(csv())):
