@@ -27,8 +27,9 @@ HEAD_ROWS = 300
 SHORT_TABLE = 2000  # rows
 HEAD_BYTES = 1 << 19
 TAIL_BYTES = 1 << 23
-PIECE_BYTES = 1 << 22  # for one thread to parse
-PIECE_BYTES_PER_COLUMN = 4000  # each piece costs some Python for each column
+# A thread parses one piece. Each costs some Python for each column, and most for a column of text.
+PIECE_BYTES = (1 << 22, 1 << 26)  # the least and the most
+BYTES_PER_NUMBER_COLUMN, BYTES_PER_TEXT_COLUMN = 4000, 120_000
 UNIT_SEPARATOR = "\x1f"  # stands in for a separator of several bytes
 NULLS = {spelled for marker in spelling.MARKERS for spelled in (marker, marker.upper())} | {"NaN"}
 
@@ -85,7 +86,7 @@ def _read_columns(content: bytes, head: list[Row], offsets: list[int], dialect: 
     measured = [_holds_measurements(cells, plain, fewest) for cells in by_column]
     gaps = {"", "NA", *NULLS.intersection(chain.from_iterable(sample))}  # any other is slower, but read the same
     if _has_a_row_on_each_line(body, dialect, len(names)):
-        pieces, comments = _pieces(body, max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * len(names))), []
+        pieces, comments = _pieces(body, measured), []
     else:
         pieces, comments = (
             [body],
@@ -182,7 +183,8 @@ def _has_a_row_on_each_line(body: bytes, dialect: Dialect, width: int) -> bool:
     return separator != b" " and not (outline.removesuffix(b"\n") + b"\n").replace(separator * (width - 1) + b"\n", b"")
 
 
-def _pieces(body: bytes, size: int) -> list[bytes | memoryview]:
+def _pieces(body: bytes, measured: list[bool]) -> list[bytes | memoryview]:
+    size = int(np.where(measured, BYTES_PER_NUMBER_COLUMN, BYTES_PER_TEXT_COLUMN).sum().clip(*PIECE_BYTES))
     cuts = {body.find(b"\n", start) + 1 for start in range(size, len(body), size)}
     return [memoryview(body)[start:end] for start, end in pairwise(sorted({0, *cuts, len(body)}))]
 
@@ -234,7 +236,7 @@ def _parse(
             dtype={key: "category" for key in keys if not measured[key]},
             na_values={key: gaps for key in keys if measured[key]},
             keep_default_na=False,
-            low_memory=len(piece) > 2 * max(8 * PIECE_BYTES, PIECE_BYTES_PER_COLUMN * len(keys)),
+            low_memory=len(piece) > 2 * PIECE_BYTES[1],
         )
     except pd.errors.ParserError:
         raise InputError("A quote is never closed, and swallows the rows below it. Close or remove it.") from None

@@ -80,7 +80,7 @@ def test_a_table_is_the_same_however_it_was_saved(form):
 def test_a_file_that_is_parsed_in_pieces(monkeypatch):
     content = lines(HEADER, *BODY * 20, "Bern,40,refused,no", *BODY * 20).replace(",", ";").replace(".", ",")
     whole = read(content)
-    monkeypatch.setattr("fdrcore.data.io.delimited.PIECE_BYTES", 1)
+    monkeypatch.setattr("fdrcore.data.io.delimited.PIECE_BYTES", (1, 4000))
     assert cells(read(content)) == cells(whole)
     assert whole.income[:ROWS].tolist() == CLEAN.income.tolist()
 
