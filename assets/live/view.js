@@ -59,7 +59,7 @@ export class LiveView {
     if (scene.graph) this.stage.load(scene.graph);
     if (scene.table) {
       this.table.load(scene.table, scene.graph.edges);
-      this.why.load(scene.graph.names);
+      this.why.load(scene.graph.names, scene.unsearched);
     }
     this.charts.forEach((chart) => chart.remove());
     this.charts = scene.charts.map((chart) => new Chart(chart));

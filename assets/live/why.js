@@ -12,21 +12,21 @@ export class WhyPanel {
 
   constructor(onSelect, knowsEveryPair) {
     this.invitation = INVITATIONS[knowsEveryPair];
+    const pick = (side, id) => {
+      const pair = [this.selected[0], this.selected[1]].with(side, id);
+      onSelect([...new Set(pair)].filter(Number.isInteger));
+    };
     this.pickers = ["One variable", "Another"].map(
-      (label, side) =>
-        new VariablePicker(label, (id) => {
-          const pair = [this.selected[0], this.selected[1]].with(side, id);
-          onSelect([...new Set(pair)].filter(Number.isInteger));
-        }, () => this.explain(this.explanation)),
+      (label, side) => new VariablePicker(label, (id) => pick(side, id), () => this.explain(this.explanation)),
     );
     this.answer = element("div", { className: "answer", ariaLive: "polite" });
     const pair = div("pair", ...this.pickers.map((picker) => picker.root));
     this.root = div("why panel", element("h3", {}, "Why?"), pair, this.answer);
   }
 
-  load(names) {
+  load(names, unsearched) {
     this.pickers.forEach((picker) => picker.load(names));
-    Object.assign(this, { explanation: null, selected: [] });
+    Object.assign(this, { explanation: null, selected: [], unsearched: new Map(Object.entries(unsearched)) });
   }
 
   /** `beyond` is for a pair that the search found, but that the threshold does not keep. */
@@ -38,13 +38,21 @@ export class WhyPanel {
 
   explain(explanation) {
     this.explanation = explanation;
-    const waiting = [this.invitation, "Now choose a second variable.", "Looking up the tests…"][this.selected.length];
-    const unknown = this.pickers.find((picker) => picker.isUnknown);
-    const parts = unknown
-      ? [element("span", { className: "quiet" }, `No variable is called “${unknown.input.value}”. The Data page lists any that were left out.`)]
-      : explanation && String(explanation.pair) === String(this.selected)
-        ? [element("strong", {}, this.beyond ? "Not kept at this threshold." : explanation.verdict), " ", explanation.sentence]
-        : [element("span", { className: "quiet" }, waiting)];
-    this.answer.replaceChildren(...parts);
+    this.answer.replaceChildren(...this.sentences());
+  }
+
+  sentences() {
+    const quiet = (text) => [element("span", { className: "quiet" }, text)];
+    const verdict = (word, sentence) => [element("strong", {}, word), " ", sentence];
+    const { explanation, selected } = this;
+    const unknown = this.pickers.find((picker) => picker.isUnknown)?.input.value.trim();
+    if (unknown) {
+      const reason = this.unsearched.get(unknown.toLowerCase());
+      return reason ? verdict(`${unknown} was not searched.`, reason) : quiet(`No variable is called “${unknown}”.`);
+    }
+    if (explanation && String(explanation.pair) === String(selected)) {
+      return verdict(this.beyond ? "Not kept at this threshold." : explanation.verdict, explanation.sentence);
+    }
+    return quiet([this.invitation, "Now choose a second variable.", "Looking up the tests…"][selected.length]);
   }
 }

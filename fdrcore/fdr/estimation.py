@@ -12,7 +12,6 @@ from fdrcore.search.skeleton import Skeleton
 from fdrcore.vocabulary import ESTIMATORS, METHODS, check_choice
 from fdrcore.vocabulary.terms import load
 
-RESAMPLING = [name for name, estimator in ESTIMATORS.items() if estimator.resamples]
 RESAMPLES = 20
 MAX_RESAMPLES = 100_000
 

@@ -9,8 +9,6 @@ from fdrcore.vocabulary.methods import METHODS, Method
 from fdrcore.vocabulary.steps import STEPS, Step
 from fdrcore.vocabulary.terms import Term, check_choice
 
-DEFAULT_ESTIMATORS = {name: method.estimator for name, method in METHODS.items()}
-
 __all__ = [
     "ESTIMATORS",
     "METHODS",

@@ -120,6 +120,7 @@ def test_checks_join_the_view_and_more_links_show_what_they_add(tab, alarm):
         tab.click("Check")
         tab.click(check)
     assert tab.page.locator(".live figcaption", has_text="Bootstrap").count() == 1
+    assert "kept links come back" in tab.headline
     assert {"q-value, BH", "q-value, Bootstrap", "Stability"} <= set(tab.links)
     assert "On data like yours. Asking for an FDR of 5% gave" in tab.text
     tab.click("Close")
@@ -132,6 +133,8 @@ def test_checks_join_the_view_and_more_links_show_what_they_add(tab, alarm):
     legend = tab.legend
     assert first == alarm.at(q=0.05).kept
     assert more - first == legend["Added"] + legend.get("Added, false", 0) - legend["Dropped"] > 0
+    assert f"{legend['False']} false" in tab.headline
+    assert f"{legend['Missed']} missed" in tab.headline
     tab.click("Back to MMPC")
     assert tab.counts[0] == first
 

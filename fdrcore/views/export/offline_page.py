@@ -3,12 +3,15 @@
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
+from itertools import combinations
+from math import comb
 from string import Template
 
 import pandas as pd
 
 from fdrcore.data.notes import plural, summarise
 from fdrcore.errors import InputError
+from fdrcore.evaluation.truth import ordered
 from fdrcore.paths import ASSETS
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.export.figure import MAX_VARIABLES
@@ -32,12 +35,14 @@ MOST_TABLE_ROWS = 500
 def offline_page(analysis: Analysis, pictures: bool = False) -> bytes:
     data = analysis.result.skeleton.data
     if len(data.names) > MAX_VARIABLES:
-        raise InputError(f"A report can hold {MAX_VARIABLES:,} variables. Use fewer, or export the links instead.")
+        raise InputError(
+            f"An offline page can hold {MAX_VARIABLES:,} variables. Use fewer, or export the links instead."
+        )
     scene = explore_scene(analysis) | {"answers": _answers(analysis)}
     for x, y in analysis.result.skeleton.pairs[: min(analysis.kept, MOST_PICTURES) * pictures].tolist():
         scene["answers"][f"{min(x, y)},{max(x, y)}"]["pictures"] = pair_pictures(analysis, (x, y))
     state = {"threshold": slider_state(analysis.threshold, analysis.q), "hidden": sorted(analysis.hidden)}
-    page = Template((ASSETS / "report.html").read_text(encoding="utf-8"))
+    page = Template((ASSETS / "offline_page.html").read_text(encoding="utf-8"))
     settings = (f"<tr><th>{escape(name)}</th><td>{escape(value)}</td></tr>" for name, value in settings_table(analysis))
     return page.substitute(
         title=escape(f"Links in {analysis.recipe.name}" if analysis.recipe else "Links"),
@@ -58,8 +63,11 @@ def page_with_pictures(analysis: Analysis) -> bytes:
 
 
 def _answers(analysis: Analysis) -> dict[str, Answer]:
-    """For each ranked link, and as many of the other lines as are quick to explain. A key is a pair, lowest first."""
+    """For each ranked link, and as many other pairs as are quick to explain. A key is a pair, lowest first."""
     pairs = [edge.pair for edge in analysis_edges(analysis)]
+    if comb(len(analysis.names), 2) <= MOST_OTHER_ANSWERS:
+        drawn = {ordered(*pair) for pair in pairs}
+        pairs += [pair for pair in combinations(range(len(analysis.names)), 2) if pair not in drawn]
     answers = link_answers(analysis)
     answers += [pair_answer(analysis, pair) for pair in pairs[len(answers) :][:MOST_OTHER_ANSWERS]]
     return {f"{min(pair)},{max(pair)}": answer for pair, answer in reversed(list(zip(pairs, answers, strict=False)))}

@@ -43,13 +43,25 @@ def pair_answer(analysis: Analysis, pair: Pair) -> Answer:
     names = skeleton.data.names
     if max(pair) >= len(names):
         absent = analysis.names[max(pair)]
-        reasons = [note.text for note in skeleton.data.notes if str(note.column).casefold() == str(absent).casefold()]
-        reason = " ".join(reasons) or "No column in use has that name."
+        reason = unsearched(analysis).get(str(absent).lower(), "No column in use has that name.")
         sentence = f"{absent} is in the true graph, but not among the variables searched. {reason}"
         return _answer(analysis, Explanation("not searched", sentence, None), None, pair)
     ranks = np.flatnonzero(np.isin(skeleton.pairs, pair).all(axis=1))
     q_value = analysis.result.q_values[ranks[0]] if len(ranks) else None
     return _answer(analysis, explain(skeleton, names[pair[0]], names[pair[1]]), q_value, pair)
+
+
+def unsearched(analysis: Analysis) -> dict[str, str]:
+    """Why each column that is no variable was not searched, by its name in lower case."""
+    data = analysis.result.skeleton.data
+    reasons: dict[str, list[str]] = {}
+    searched = set(data.names)
+    for column, text in data.notes:
+        if column is not None and column not in searched:
+            reasons.setdefault(str(column).lower(), []).append(text)
+    for column in analysis.recipe.choices.exclude if analysis.recipe else ():
+        reasons.setdefault(str(column).lower(), ["You left it out on the Data page."])
+    return {name: " ".join(texts) for name, texts in reasons.items()}
 
 
 def link_answers(analysis: Analysis) -> list[Answer]:

@@ -1,4 +1,4 @@
-"""The live view's script, styles and libraries, for the dashboard and for the offline report."""
+"""The live view's script, styles and libraries, for the dashboard and for the offline page."""
 
 import json
 import re

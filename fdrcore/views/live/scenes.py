@@ -11,7 +11,7 @@ import numpy as np
 from fdrcore.evaluation.scoring import Evaluation
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.charts.curves import Series, fdr_chart, honesty_chart, legend_key, precision_chart, roc_chart
-from fdrcore.views.live.answers import claims_at_t
+from fdrcore.views.live.answers import claims_at_t, unsearched
 from fdrcore.views.live.graph import LOOKS, NOTES, Look, graph_spec
 from fdrcore.views.live.layout import Positions
 from fdrcore.views.live.lines import KINDS, analysis_edges, edges_of, looks_by_keepers
@@ -62,6 +62,7 @@ def explore_scene(analysis: Analysis) -> Scene:
         ],
         "graph": graph | {"kinds": kinds, "compared": bool(before), "ends": end_marks(analysis, steady)},
         "table": link_table(analysis),
+        "unsearched": unsearched(analysis),
         "charts": [fdr_chart(series, realised=bool(evaluation)), *([roc_chart([main])] if evaluation else [])],
     }
 

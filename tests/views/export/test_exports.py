@@ -1,4 +1,8 @@
 import csv
+import json
+import re
+import shutil
+import subprocess
 import zipfile
 from dataclasses import replace
 from io import BytesIO, StringIO
@@ -116,3 +120,56 @@ def test_export_takes_the_format_from_the_name(analysis, tmp_path):
     for path, message in (("links.pdf", "svg"), ("absent/links.csv", "Cannot write")):
         with pytest.raises(fdrcore.InputError, match=message):
             fdrcore.export(analysis.result, tmp_path / path)
+
+
+@pytest.fixture(scope="module")
+def overlaid():
+    """Consensus over MMPC, with arrows and two checks."""
+    network = fdrcore.load_network("child")
+    first, result = (
+        fdrcore.estimate_fdr(fdrcore.learn(network.dataset(1000), method=each)) for each in ("mmpc", "consensus")
+    )
+    checks = {"by": fdrcore.estimate_fdr(result.skeleton, "by"), "stability": np.linspace(1, 0, len(result.skeleton))}
+    return Analysis(result, truth=network, overlays=frozenset({"directions"}), before=first, checks=checks)
+
+
+def test_the_tables_and_the_figure_hold_what_the_screen_adds(overlaid):
+    def pairs(links):
+        return set(map(frozenset, zip(links.x, links.y, strict=True)))
+
+    links = pd.read_csv(BytesIO(render(overlaid, "csv")))
+    added = pairs(overlaid.result.select(q=0.05)) - pairs(overlaid.before.select(q=0.05))
+    assert pairs(links[links.added]) == added != set()
+    assert list(links.q_value_by) == pytest.approx(list(overlaid.checks["by"].q_values[: len(links)]))
+    assert list(links.stability) == pytest.approx(list(overlaid.checks["stability"][: len(links)]))
+    assert (
+        pairs(links[links.arrow_at.notna()])
+        == pairs(fdrcore.directions(overlaid.result).query("q_value <= 0.05"))
+        != set()
+    )
+    assert list(pd.read_excel(BytesIO(render(overlaid, "xlsx")), engine="calamine").columns) == list(links.columns)
+    edges = nx.read_graphml(BytesIO(render(overlaid, "graphml"))).edges
+    assert {frozenset(ends) for *ends, is_added in edges(data="added") if is_added} == added
+
+    figure = render(overlaid, "svg").decode()
+    assert figure.count('opacity="0.25"') > len(added)  # and one in the legend
+    assert len(re.findall('class="(?:arrow|cause)"', figure)) >= links.arrow_at.notna().sum()
+    assert "Missed" in figure
+    assert "Missed" not in render(overlaid.viewed(hidden=frozenset({"missed"})), "svg").decode()
+
+
+@pytest.mark.skipif(not shutil.which("neato"), reason="needs Graphviz")
+def test_graphviz_draws_the_dot_file_with_its_names_arrows_and_positions(analysis, overlaid):
+    def drawn(one):
+        run = subprocess.run(["neato", "-n", "-Tjson"], input=render(one, "dot"), capture_output=True, check=True)
+        return json.loads(run.stdout)
+
+    texts = [step["text"] for node in drawn(analysis)["objects"] for step in node["_ldraw_"] if step["op"] == "T"]
+    assert texts == NAMES
+    graph = drawn(overlaid)
+    assert len(graph["edges"]) == overlaid.kept
+    assert (
+        sum("_hdraw_" in edge or "_tdraw_" in edge for edge in graph["edges"]) == (overlaid.links.arrow_at != "").sum()
+    )
+    x, y = np.array([node["pos"].split(",") for node in graph["objects"]], float).T
+    assert np.corrcoef(x, overlaid.layout[:, 0])[0, 1] > 0.999 < -np.corrcoef(y, overlaid.layout[:, 1])[0, 1]
