@@ -16,7 +16,7 @@ from fdrcore.data.io.delimited import Columns, read_delimited, read_rows
 from fdrcore.data.io.extra_rows import Values
 from fdrcore.data.io.headers import distinct_names
 from fdrcore.data.io.r_files import is_r_file, read_r_file
-from fdrcore.data.io.readstat import package_of, read_package_file
+from fdrcore.data.io.readstat import SAS_CATALOGUE, read_package_file
 from fdrcore.data.io.sources import Source, decode, is_analysis, read_bytes
 from fdrcore.data.io.tetrad_matrices import tetrad_matrix
 from fdrcore.data.io.transposed import turned_if_features_are_rows
@@ -31,7 +31,7 @@ MOST_CLEANED_LABELS = 20 * MAX_LEVELS
 OTHER_FORMATS = {
     rb"%PDF": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8": "an image",
-    rb"\0{12}\xc2\xea\x81\x63": "a SAS catalogue of formats",
+    SAS_CATALOGUE.opening: "a SAS catalogue without its table",
     rb"ARROW1|FEA1": "a Feather file",
     rb"\x93NUMPY": "a NumPy array",
     rb"\x89HDF|MATLAB 5": "an HDF5 or MATLAB file",
@@ -119,9 +119,7 @@ def _read_typed(content: bytes, reading: Reading, notes: list[Note]) -> pd.DataF
     """The formats that store each column's type."""
     if content.startswith(PARQUET):
         return _read_parquet(content)
-    if package := package_of(content):
-        return read_package_file(content, package, reading, notes)
-    return read_r_file(content, reading, notes) if is_r_file(content) else None
+    return (read_r_file if is_r_file(content) else read_package_file)(content, reading, notes)
 
 
 def _read_cells(content: bytes, reading: Reading, notes: list[Note]) -> pd.DataFrame:

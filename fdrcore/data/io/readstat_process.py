@@ -14,6 +14,8 @@ import pyreadstat
 def read(content: bytes, reader: str, options: dict[str, Any], most_rows: int, most_cells: int) -> tuple[Any, Any]:
     """The table and its metadata. Past a limit, only the metadata: room is made for the declared rows beforehand."""
     function = getattr(pyreadstat, reader)
+    if function is pyreadstat.read_sas7bcat:  # it has labels, and no rows
+        return function(BytesIO(content), **options)
     empty, about = function(BytesIO(content), metadataonly=True, **options)
     most_rows = min(most_rows, most_cells // max(about.number_columns, 1))
     if (about.number_rows or 0) > most_rows:

@@ -41,7 +41,7 @@ def read_bytes(source: Source, limit: int = MAX_BYTES) -> bytes:
         if content.startswith(ZIP):
             with zipfile.ZipFile(BytesIO(content)) as archive:
                 check_bytes(sum(member.file_size for member in archive.filelist), room, unpacked=True)
-                names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
+                names = member_names(archive)
                 content = archive.read(names[0]) if len(names) == 1 else content
     except InputError:
         raise
@@ -50,6 +50,10 @@ def read_bytes(source: Source, limit: int = MAX_BYTES) -> bytes:
     if not content or content.isspace():
         raise InputError("The file is empty. Choose another, or export it again.")
     return content
+
+
+def member_names(archive: zipfile.ZipFile) -> list[str]:
+    return [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
 
 
 def is_analysis(content: bytes) -> bool:

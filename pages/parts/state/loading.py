@@ -48,8 +48,8 @@ def _load(state: Session) -> None:
         try:
             requests[0]()
         except RejectedError as error:
-            kind = "info" if isinstance(error.__cause__, SampleSizeNeeded) else "error"
-            state.message = Message(str(error), kind, rejected=error.recipe, asks_for_n=error.asks_for_n)
+            is_question = isinstance(error.__cause__, SampleSizeNeeded)
+            state.message = Message(str(error), "info" if is_question else "error", error.recipe, error.asks_for_n)
         except InputError as error:
             state.message = Message(str(error))
         except MemoryError:

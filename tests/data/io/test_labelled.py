@@ -1,6 +1,8 @@
 """Files of SPSS, Stata, SAS and R, as files/write.R wrote them."""
 
+import zipfile
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +53,21 @@ def test_labels_that_do_not_cover_the_values(tmp_path):
         "income": [10, 20, 30, 40, None, None],
         "owner": ["no", "yes", "yes", "no", "yes", None],
     }
+
+
+def test_a_sas_table_takes_its_value_labels_from_the_catalogue_beside_it(monkeypatch):
+    """Only SAS can write a catalogue, so the reader's answers are given."""
+    table = pd.DataFrame({"sex": [1.0, 2.0], "age": [30.0, 40.0]})
+    about, catalogue = pyreadstat.metadata_container(), pyreadstat.metadata_container()
+    about.number_columns, about.variable_to_label = 2, {"sex": "SEXFMT"}
+    catalogue.value_labels = {"SEXFMT": {1.0: "male", 2.0: "female"}}
+    monkeypatch.setattr(
+        "fdrcore.data.io.readstat._read", lambda content, *_: (table, catalogue if content == b"formats" else about)
+    )
+    with zipfile.ZipFile(file := BytesIO(), "w") as archive:
+        archive.write(FILES / "survey.sas7bdat", "survey.sas7bdat")
+        archive.writestr("formats.sas7bcat", b"formats")
+    assert cells(fdrcore.read_table(file.getvalue())) == {"sex": ["male", "female"], "age": [30, 40]}
 
 
 def test_a_table_in_a_workspace_is_chosen_by_name():
