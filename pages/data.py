@@ -7,6 +7,7 @@ from pages.parts.data import columns as data_columns
 from pages.parts.data import knowledge as data_knowledge
 from pages.parts.data import reading as data_reading
 from pages.parts.data import reference as data_reference
+from pages.parts.data import rows as data_rows
 from pages.parts.header import work_header
 from pages.parts.state.session import current_recipe, session
 from pages.parts.text import heading, page_link
@@ -15,6 +16,7 @@ state, recipe = session(), current_recipe()
 
 TABS = {
     "Columns": data_columns.show,
+    "Rows": data_rows.show,
     "Table": data_reading.show,
     "Prior knowledge": data_knowledge.show,
     "Reference graph": data_reference.show,

@@ -41,7 +41,7 @@ def overlay_menu(analysis: Analysis) -> None:
 
     with st.popover("Show"), st.container(width=300, gap="xxsmall"):
         for name, overlay in OVERLAYS.items():
-            if overlay.applies(analysis.result):
+            if overlay.applies(analysis.result) and not overlay.draws:
                 fields.toggle(overlay.label, f"show-{name}", name in work().overlays, partial(switch, name))
                 caption(overlay.help)
         findings.choose_groups()

@@ -9,7 +9,7 @@ import streamlit as st
 from fdrcore.evaluation.error_types import ERROR_TYPES
 from fdrcore.networks.catalogue import load_network
 from fdrcore.runtime.progress import Progress
-from fdrcore.views.lessons import arrows, conditioning, mistakes, stories
+from fdrcore.views.lessons import arrows, conditioning, mistakes, series, stories
 from fdrcore.views.live.scales import slider_state
 from fdrcore.views.live.scenes import Scene
 from fdrcore.views.text.wording import from_log
@@ -158,6 +158,29 @@ def directions() -> None:
             caption(sentence)
 
 
+def time_series() -> None:
+    brief(
+        "X and Y wander at random, and have nothing to do with one another. But each row resembles the last.",
+        "from pair to pair, then allow for time.",
+        "most pairs look linked, because 200 such rows are worth only a few. Given its own past, each tells nothing "
+        "of the other.",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        allowed = st.toggle("Allow for time", key="allow-for-time", persist_state="session")
+        number = memory.get("walks", 0)
+        st.button("Another pair", "repeat-walks", on_click=partial(memory.__setitem__, "walks", number + 1))
+    if walks := compute(("walks", number, allowed), LABEL, lambda _: series.two_walks(number, allowed)):
+        for column, name, figure in zip(st.columns(2, border=True), ("series", "scatter"), walks[:2], strict=True):
+            with column:
+                plots.show(figure, name, height=250)
+        trial = walks.trial
+        verdict = "Dependent" if trial.log_p < conditioning.LOG_ALPHA else "No dependence seen"
+        st.markdown(f"**{verdict}**: r = {trial.sign * trial.strength:.2f}, p = {from_log(trial.log_p)}")
+        caption(
+            f"Of {series.PAIRS} such pairs, {walks.alarms} pass p < 0.05. Chance alone would pass {series.PAIRS // 20}."
+        )
+
+
 LESSONS = {
     1: ("Dependence and conditioning", dependence),
     2: ("Why p < 0.05 is not enough", p_values),
@@ -166,6 +189,7 @@ LESSONS = {
     5: ("Six ways to be wrong", error_types),
     6: ("When the estimate lies", lying_estimate),
     7: ("Which way does it point?", directions),
+    8: ("When rows follow one another", time_series),
 }
 
 number = memory["lesson"] if memory.get("lesson") in LESSONS else 1

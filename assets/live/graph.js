@@ -4,6 +4,7 @@ import { shortLabels } from "./labels.js";
 import { drawLinks, lineAt } from "./links.js";
 import { Overlay } from "./overlay.js";
 
+const LANE = 6; // line widths between the links of one pair
 const SIGNS = { 1: "plus", "-1": "minus" };
 const NO_MARKS = {};
 const UNSEEN = "rgba(0, 0, 0, 0)";
@@ -159,11 +160,11 @@ export class Graph {
     const { spec, dots, looks, canvas } = this;
     this.lines = spec.edges
       .filter(({ id }) => looks[id])
-      .map(({ id, from, to, width, sign, kind }) => {
+      .map(({ id, from, to, width, sign, kind, lane }) => {
         const [look, ghost] = [spec.looks[looks[id]], looks[id] === "missed"];
         const faded = near !== null && !(near.has(from) && near.has(to));
         const middle = look.mark || spec.marks?.[kind] || (!look.width && SIGNS[sign]);
-        return { from: dots[from], to: dots[to], look, width, faded, ghost, middle, ends: !ghost && looks[id] !== "dropped" && this.ends[id] };
+        return { ...inLane(dots[from], dots[to], (lane ?? 0) * LANE * this.sizes.line), look, width, faded, ghost, middle, ends: !ghost && looks[id] !== "dropped" && this.ends[id] };
       });
     const context = canvas.getContext("2d");
     context.save();
@@ -198,4 +199,12 @@ export class Graph {
       theme,
     });
   }
+}
+
+/** The ends of a line, moved sideways. */
+function inLane(from, to, shift) {
+  if (!shift) return { from, to };
+  const scale = shift / (Math.hypot(to.x - from.x, to.y - from.y) || 1);
+  const moved = (dot) => ({ ...dot, x: dot.x - scale * (to.y - from.y), y: dot.y + scale * (to.x - from.x) });
+  return { from: moved(from), to: moved(to) };
 }

@@ -8,6 +8,7 @@ export const LEGEND_MARKS = {
   plus: "M7 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0M9.5 6h5M12 3.5v5",
   arrow: "M23 6l-8 4v-8z",
   cause: "M23 6l-8 4v-8zM16 4v4M17.4 4.5v3M18.8 5v2M20 5.5v1",
+  later: "M23 6l-8 4l2.5-4l-2.5-4z",
   both: "M23 6l-7 4v-8zM1 6l7 4v-8z",
   dot: "M15 6a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0M16.3 6a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0M17.6 6a.9.9 0 1 0 1.8 0a.9.9 0 1 0-1.8 0",
 };
@@ -60,7 +61,8 @@ function drawEnd(context, type, end, otherEnd, clearance, size, { background, do
     context.arc(...along(2.2 * size), 1.15 * size, 0, 2 * Math.PI);
     context.stroke();
   } else {
-    [along(0), along(2.4 * size, 1.1 * size), along(2.4 * size, -1.1 * size)].forEach((at) => context.lineTo(...at));
+    const notch = along((type === "later" ? 1.7 : 2.4) * size);
+    [along(0), along(2.4 * size, 1.1 * size), notch, along(2.4 * size, -1.1 * size)].forEach((at) => context.lineTo(...at));
     context.closePath();
     Object.assign(context, { lineWidth: 0.5 * size, fillStyle: type === "arrow" ? background : context.strokeStyle });
     context.stroke();

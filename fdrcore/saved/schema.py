@@ -109,6 +109,8 @@ RECORDS = (
         "steps",
         "lags",
         "adjusted",
+        "adjusted_values",
+        "continuous",
         "composition",
         "common_factor",
         "targets",

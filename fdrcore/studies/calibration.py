@@ -20,7 +20,8 @@ GROWTH = (2, 4)  # the larger samples, as multiples of the user's
 MAX_CELLS = 20_000_000  # of a larger sample
 
 CAVEAT = (
-    "That network has independent rows, no hidden cause, and none of the links too weak for your data to show. "
+    "That network has no hidden cause, no dependence between rows but what was allowed for, and none of the links "
+    "too weak for your data to show. "
     "So the real FDR may be higher, more rows would probably find more, and what share you have found is unknown."
 )
 

@@ -14,7 +14,7 @@ from fdrcore.evaluation.scoring import Evaluation, evaluate
 from fdrcore.fdr.result import FdrResult
 from fdrcore.runtime.caching import cached_property
 from fdrcore.search.skeleton import Skeleton
-from fdrcore.views.overlays import DIRECTIONS, OVERLAYS, Overlay
+from fdrcore.views.overlays import DIRECTIONS, LAGS, OVERLAYS, Overlay
 
 if TYPE_CHECKING:
     from fdrcore.findings.arrows.directions import Arrow, Arrows
@@ -114,7 +114,8 @@ class Analysis:
 
     @property
     def shown_overlays(self) -> list[Overlay]:
-        return [each for name, each in OVERLAYS.items() if name in self.overlays and each.applies(self.result)]
+        chosen = [each for name, each in OVERLAYS.items() if name in self.overlays]
+        return [each for each in (LAGS, *chosen) if each.applies(self.result)]
 
     @property
     def names(self) -> tuple[Hashable, ...]:

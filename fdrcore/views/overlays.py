@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.fdr.result import FdrResult
+from fdrcore.search.skeleton import Skeleton
 
 if TYPE_CHECKING:
     from fdrcore.views.analysis import Analysis
@@ -36,6 +37,7 @@ class Overlay(NamedTuple):
     steps: Callable[["Analysis"], list[Step]] | None = None  # its marks at every q, so that they follow a drag
     legend: tuple[str, ...] = ()  # names in NOTES
     sizes: Callable[["Analysis"], NDArray[np.float64]] | None = None  # of each variable's dot, against the usual one
+    draws: Callable[[Skeleton], NDArray[np.bool_]] | None = None  # for each rank. The other links are left out
 
 
 def _no_ends(analysis: "Analysis") -> NDArray[np.bool_]:
@@ -67,7 +69,33 @@ def _explained(analysis: "Analysis") -> NDArray[np.float64]:
     return np.sqrt(0.25 + 3.75 * np.pad(shares, (0, len(analysis.names) - len(shares))))
 
 
+def _only(label: str, note: str, draws: Callable[[Skeleton], NDArray[np.bool_]]) -> Overlay:
+    def applies(result: FdrResult) -> bool:
+        return 0 < draws(result.skeleton).sum() < len(result.skeleton)
+
+    return Overlay(label, "", "", _no_ends, applies, note=f"Only links {note} are drawn.", draws=draws)
+
+
+# One kind of link at a time, for dependent rows.
+ONLY = {
+    "within": _only("Within groups", "within groups", lambda skeleton: skeleton.level == "within"),
+    "between": _only("Between groups", "between groups", lambda skeleton: skeleton.level == "between"),
+    "simultaneous": _only(
+        "Same time", "at the same time", lambda found: (found.lag == 0) & (found.level != "between") & found.lag.any()
+    ),
+    "lagged": _only("Lagged", "from an earlier time", lambda skeleton: skeleton.lag > 0),
+}
+# Always shown.
+LAGS = Overlay(
+    "",
+    "",
+    "later",
+    lambda analysis: np.outer(analysis.result.skeleton.lag > 0, [False, True]),
+    applies=lambda result: bool(result.skeleton.lag.any()),
+)
+
 OVERLAYS = {
+    **ONLY,
     "awareness": Overlay(
         "Aware ends",
         "For LMM: a dot at each end that conditions on the other.",

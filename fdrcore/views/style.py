@@ -14,6 +14,7 @@ GREEN = "#0f9f78"
 PINK = "#c868a5"
 AMBER = "#cf9400"
 SKY = "#4fb0e0"
+VIOLET = "#8a6fd8"
 GREY = "#8793a3"
 GRID = "rgba(135, 147, 163, 0.2)"
 

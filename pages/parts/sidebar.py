@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -12,6 +13,7 @@ from fdrcore.networks.catalogue import RANDOM_NAME
 from fdrcore.networks.recipe import Recipe
 from fdrcore.views.text.wording import distinct_labels
 from pages.parts import fields
+from pages.parts.data.changes import revise
 from pages.parts.options import SearchForm
 from pages.parts.state import benchmarks, tables
 from pages.parts.state.loading import file_field, request
@@ -25,6 +27,8 @@ UPLOAD_HELP = (
     "A table (CSV, text, Excel, Parquet), a Bayesian network to sample (BIF, XMLBIF, NET, DSC, XDSL), "
     "or a saved analysis. It goes no further than the machine that runs this dashboard."
 )
+
+ROW_KINDS = {"": "Independently", "groups": "In groups of 5", "series": "As one series", "panel": "As series of 20"}
 
 
 def choose_data() -> None:
@@ -68,16 +72,24 @@ def _choose_benchmark(recipe: Recipe) -> None:
     if entry:
         caption(f"{entry.subject}. {entry.credit}.")
     if recipe.kind == "example":
-        caption("The rows pool several experiments: a hidden cause, which makes links that the reference graph lacks.")
+        caption("The rows hold several experiments. Pooling them makes links that the reference graph lacks.")
+        choices = recipe.choices
+        fields.toggle(
+            "Pool the experiments",
+            "pool",
+            choices.time is False,
+            lambda pooled: revise(choices=replace(choices, time=False if pooled else None, lags=None)),
+        )
     if size:
-        kind, variables, arcs = size[1], int(size[2]), int(size[3])
+        kind, variables, arcs, rows = size[1], int(size[2]), int(size[3]), size[5] or ""
 
-        def resize(variables: int, arcs: int) -> None:
-            switch(f"{kind}-{variables}-{min(arcs, variables * (variables - 1) // 2)}")
+        def resize(variables: int, arcs: int, rows: str = rows) -> None:
+            switch(f"{kind}-{variables}-{min(arcs, variables * (variables - 1) // 2)}-{rows}".rstrip("-"))
 
         with st.container(horizontal=True, wrap=False):
             fields.number("Variables", 2, WIDE_TABLE, "variables", variables, lambda count: resize(count, arcs))
             fields.number("True links", 0, benchmarks.MAX_ARCS, "arcs", arcs, partial(resize, variables))
+        fields.choice("How rows are drawn", ROW_KINDS, "row-kind", rows, partial(resize, variables, arcs))
     _choose_sample(recipe)
 
 

@@ -48,8 +48,9 @@ def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset
     adjusted = tuple(dict.fromkeys(name for name in choices.adjust or () if name != COMMON_FACTOR))
     data, columns, facts = _usable_rows(data, columns, choices, adjusted)
     nuisance = Nuisance.empty(data.n_rows)
-    for name in adjusted:
-        nuisance = with_adjusted(nuisance, *adjusted_values(data, name, columns[name]))
+    held = [adjusted_values(data, name, columns[name]) for name in adjusted]
+    for values, continuous in held:
+        nuisance = with_adjusted(nuisance, values, continuous)
     data = _without(data, {*adjusted, *choices.roles.values()})
     if len(data.names) < 2:
         return data
@@ -58,6 +59,7 @@ def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset
     if clock and np.isnan(clock.times).any():
         rows = np.flatnonzero(~np.isnan(clock.times))
         facts.append(f"{plural(data.n_rows - len(rows), 'row')} without a time left out.")
+        held = [(values[rows], continuous) for values, continuous in held]
         data, nuisance, clock = data.take(rows), nuisance.take(rows), clock.take(rows)
         grouping = grouping and grouping._replace(groups=np.unique(grouping.groups[rows], return_inverse=True)[1])
     described = {
@@ -68,7 +70,13 @@ def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset
         calendar = {name for name in data.names if roles.names_the_calendar(name) and name not in choices.decided}
         described |= calendar if len(set(data.names) - described - calendar) > 1 else set()
     data = _without(data, described)
-    structure = RowStructure(nuisance, adjusted=adjusted, common_factor=COMMON_FACTOR in (choices.adjust or ()))
+    structure = RowStructure(
+        nuisance,
+        adjusted=adjusted,
+        adjusted_values=tuple(values for values, _ in held),
+        continuous=tuple(continuous for _, continuous in held),
+        common_factor=COMMON_FACTOR in (choices.adjust or ()),
+    )
     if grouping:
         structure = replace(structure, group=grouping.column, groups=grouping.groups)
     timing: Timing | None = None

@@ -23,6 +23,8 @@ class RowStructure:
     steps: NDArray[np.int64] | None = None  # consecutive rows of a group differ by 1
     lags: int = 0
     adjusted: tuple[Hashable, ...] = ()
+    adjusted_values: tuple[NDArray[np.float64], ...] = ()
+    continuous: tuple[bool, ...] = ()  # of each adjusted column
     composition: tuple[Hashable, ...] = ()  # variables of which only the ratios mean anything
     common_factor: bool = False  # one hidden cause of all the ordered variables is allowed for
     targets: NDArray[np.bool_] | None = None  # in a resample of a series, the other rows only supply past values
@@ -56,5 +58,6 @@ class RowStructure:
             nuisance=self.nuisance.take(rows),
             groups=None if self.groups is None else np.unique(self.groups[rows], return_inverse=True)[1],
             steps=None if self.steps is None else self.steps[rows],
+            adjusted_values=tuple(values[rows] for values in self.adjusted_values),
             targets=None if self.targets is None else self.targets[rows],
         )

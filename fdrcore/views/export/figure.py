@@ -26,8 +26,14 @@ PNG_ZOOM = 3  # 300 dots an inch at the figure's natural size
 PNG_PIXELS = 24e6
 MARKS = {"cross": "M-3-3L3 3M-3 3L3-3", "plus": "M-3 0H3M0-3V3", "minus": "M-3 0H3", "equals": "M-3-1.5H3M-3 1.5H3"}
 # Along the line, from its end. An arrow is hollow, and a cause filled.
-END_MARKS = {"arrow": "M7 0l11 5v-10z", "cause": "M7 0l11 5v-10z", "dot": "M11 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"}
-ARROW_KEYS = {"arrow": ("", "arrow"), "cause": ("", "cause"), "both": ("arrow", "arrow")}
+END_MARKS = {
+    "arrow": "M7 0l11 5v-10z",
+    "cause": "M7 0l11 5v-10z",
+    "later": "M7 0l11 5l-3-5l3-5z",
+    "dot": "M11 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+}
+ARROW_KEYS = {"arrow": ("", "arrow"), "cause": ("", "cause"), "both": ("arrow", "arrow"), "later": ("", "later")}
+LANE = 7  # pixels between the links of one pair
 
 Point = NDArray[np.float64]
 
@@ -103,7 +109,8 @@ def draw_graph(
 
 
 def _line(start: Point, end: Point, line: Line, radii: ArrayLike = (RADIUS, RADIUS)) -> str:
-    look = line.look
+    look, along = line.look, (end - start) / max(float(np.hypot(*(end - start))), 1e-9)
+    start, end = (point + LANE * line.edge.lane * np.array([-along[1], along[0]]) for point in (start, end))
     stroke = f'<line x1="{start[0]:.1f}" y1="{start[1]:.1f}" x2="{end[0]:.1f}" y2="{end[1]:.1f}" stroke="{look.colour}"'
     dashes = f' stroke-dasharray="{" ".join(map(str, look.dashes))}"' if look.dashes else ""
     parts = [f'{stroke} stroke-width="9" opacity="0.25"/>'] if look.halo else []

@@ -21,7 +21,7 @@ DOT_ATTRIBUTES = (
     "stability",
     "arrow_q",
 )  # and columns that start so
-DOT_ENDS = {"": "none", "arrow": "empty", "cause": "normal", "dot": "dot"}
+DOT_ENDS = {"": "none", "arrow": "empty", "cause": "normal", "later": "vee", "dot": "dot"}
 
 
 def xml_text(name: object) -> str:
@@ -64,6 +64,7 @@ def dot_file(analysis: Analysis) -> bytes:
         attributes = [f'{key}="{value:.6g}"' for key, value in numbers.items()]
         line = "derived=true, style=dotted" if link["derived"] else f"penwidth={1 + 3 * numbers.get('strength', 0):.2f}"
         attributes.append("style=dashed" if link["assumed"] else line)
+        attributes += [f"{key}={link[key]}" for key in ("lag", "level") if link[key]]
         if link.get("added"):
             attributes.append(f'added=true, color="{GREEN}"')
         if rank in marks:

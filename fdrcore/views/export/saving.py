@@ -13,6 +13,7 @@ from fdrcore import __version__
 from fdrcore.data.choices import Choices
 from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.data.io.sources import DAMAGE, MANIFEST, Source, is_analysis, read_bytes
+from fdrcore.data.rows.restoring import with_row_columns
 from fdrcore.errors import InputError
 from fdrcore.fdr.result import check_level
 from fdrcore.findings.arrows.directions import Arrow, Arrows
@@ -148,8 +149,9 @@ def _recipe_of(data: Dataset) -> Recipe:
     if data.from_matrix:
         matrix = pd.DataFrame(np.cov(data.numbers), columns=names).to_parquet()
         return Recipe("table", "matrix.parquet", matrix, choices=Choices(n=data.n_rows), knowledge=data.knowledge)
-    content = data.to_frame().set_axis(names, axis=1).to_parquet()
-    choices = Choices(kinds=dict(zip(names, data.kinds, strict=True)), missing=dict.fromkeys(names, ()))
+    table, options = with_row_columns(data.to_frame().set_axis(names, axis=1), data.structure)
+    content = table.to_parquet()
+    choices = Choices(kinds=dict(zip(names, data.kinds, strict=True)), missing=dict.fromkeys(names, ()), **options)
     return Recipe("table", "table.parquet", content, choices=choices, knowledge=data.knowledge)
 
 
@@ -176,12 +178,18 @@ def _check_skeleton(skeleton: Skeleton) -> None:
     data = skeleton.data
     levels = np.array([len(labels) for labels, kind in zip(data.labels, data.kinds, strict=True) if kind != "numeric"])
     variables = [skeleton.pairs.ravel(), skeleton.given[skeleton.given != -1]]
+    for part in skeleton.parts:
+        _check_skeleton(part.skeleton)
+        variables.append(part.columns)
     variables += [np.array([entry.column, *entry.sources]) for entry in data.derived]
     sound = (
         (data.codes.dtype, data.numbers.dtype) == (np.uint8, np.float64)
         and data.codes.shape == (len(levels), data.n_rows)
         and data.numbers.shape == (len(data.names) - len(levels), data.n_rows)
         and len(data.kinds) == len(data.names)
+        and (
+            data.nuisance is None or data.nuisance.factors.shape[1] == data.nuisance.covariates.shape[1] == data.n_rows
+        )
         and ((data.codes < levels[:, None]) | (data.codes == MISSING)).all()
         and np.isin(np.concatenate(variables), np.arange(len(data.names))).all()
     )

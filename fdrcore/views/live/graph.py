@@ -9,7 +9,7 @@ import numpy as np
 
 from fdrcore.evaluation.truth import Pair
 from fdrcore.views.live.layout import Positions
-from fdrcore.views.style import AMBER, BLUE, GREEN, GREY, ORANGE, PINK
+from fdrcore.views.style import AMBER, BLUE, GREEN, GREY, ORANGE, PINK, SKY, VIOLET
 
 LINK_LENGTH = 100  # in the canvas's units
 
@@ -35,6 +35,8 @@ class Look(NamedTuple):
 
 LOOKS = {
     "link": Look("Link", "A dependence that no tested set of other variables explains. Thicker is stronger.", BLUE),
+    "lagged": Look("Lagged", "One variable's past bears on the other, beyond that one's own past.", VIOLET),
+    "between": Look("Between groups", "Groups that differ in one variable differ in the other.", SKY, (10, 4)),
     "true": Look("True", "Kept, and in the true graph. Thicker is stronger.", BLUE),
     "false": Look("False", "Kept, but not in the true graph.", ORANGE, (6, 3), 2.2, "cross"),
     "added": Look("Added", "Kept now, and not by the first search.", GREEN, halo=True),
@@ -55,6 +57,7 @@ NOTES = {
     "arrow": Look("Not the other way", "The variable at the head does not cause the other.", GREY, mark="arrow"),
     "cause": Look("Causes", "A hidden cause of both is ruled out too.", GREY, mark="cause"),
     "both": Look("Hidden cause", "Neither causes the other: something unmeasured causes both.", GREY, mark="both"),
+    "later": Look("Comes later", "The variable at the head follows the other in time.", GREY, mark="later"),
     "cross": Look("False", "Not in the true graph.", ORANGE, width=0, mark="cross"),
 }
 
@@ -67,6 +70,7 @@ class Edge(NamedTuple):
     ranks: tuple[int | None, ...] = ()
     strength: float = 0.3
     sign: int = 0
+    lane: int = 0  # to the left of the straight line, where a pair has several links
 
     @property
     def width(self) -> float:
@@ -90,7 +94,14 @@ def graph_spec(
         network.add_node(node, x=x, y=y)
     for number, edge in enumerate(edges):
         network.add_edge(
-            *edge.pair, id=number, kind=edge.kind, ranks=edge.ranks, width=edge.width, sign=edge.sign, arrows=""
+            *edge.pair,
+            id=number,
+            kind=edge.kind,
+            ranks=edge.ranks,
+            width=edge.width,
+            sign=edge.sign,
+            lane=edge.lane,
+            arrows="",
         )
     nodes, links, *_, options = network.get_network_data()
 

@@ -1,6 +1,7 @@
 """Which lines a graph has, and how each looks. The live view and the still pictures both draw these."""
 
-from collections.abc import Hashable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from fdrcore.views.overlays import end_marks
 # The look of a link of each kind, by which searches keep it: neither, this one, the first one, both.
 KINDS = {
     "link": (None, "added", "dropped", "link"),
+    "lagged": (None, "added", "dropped", "lagged"),
+    "between": (None, "added", "dropped", "between"),
     "true": ("missed", "added", "dropped", "true"),
     "false": (None, "added false", "dropped", "false"),
     "assumed": ("assumed",) * 4,
     "derived": ("derived",) * 4,
-    "twin": (None,) * 4,  # within one node
+    "twin": (None,) * 4,  # within one node, or of a kind that is not drawn
 }
 SIGN_MARKS = {1: "plus", -1: "minus", 0: ""}
 
@@ -47,23 +50,37 @@ def edges_of(results: Sequence[FdrResult], evaluation: Evaluation | None) -> lis
         skeleton = result.skeleton
         for rank, (key, (x, y)) in enumerate(zip(link_keys(skeleton), skeleton.pairs.tolist(), strict=True)):
             is_true = any(ordered(*pair) in true_links for pair in product(*skeleton.ends(rank)))
-            kind = "true" if is_true else "false" if evaluation else "link"
+            kind = "lagged" if skeleton.lag[rank] else "between" if skeleton.level[rank] == "between" else "link"
+            kind = "true" if is_true else "false" if evaluation else kind
             kind = "derived" if skeleton.derived[rank] else kind
             kind = "assumed" if skeleton.assumed[rank] else kind
             strength, sign = float(skeleton.strength[rank]), int(skeleton.sign[rank])
             edge = edges.get(key) or Edge((x, y), kind, (None,) * len(results), strength, sign)
             edges[key] = edge._replace(ranks=(*edge.ranks[:index], rank, *edge.ranks[index + 1 :]))
     never_found = set(evaluation.never_found if evaluation else ()) - {ordered(*edge.pair) for edge in edges.values()}
-    return [*edges.values(), *(Edge(pair, "true") for pair in sorted(never_found))]
+    return [*_in_lanes(edges.values()), *(Edge(pair, "true") for pair in sorted(never_found))]
+
+
+def _in_lanes(edges: Iterable[Edge]) -> Iterator[Edge]:
+    """A pair's strongest link is on the straight line, and the others are beside it on alternate sides."""
+    earlier = Counter[tuple[int, int]]()
+    for edge in edges:
+        count = earlier[pair := ordered(*edge.pair)]
+        earlier[pair] += 1
+        yield edge._replace(lane=(count + 1) // 2 * (-1) ** (count + (pair != edge.pair)))
 
 
 def analysis_edges(analysis: Analysis) -> list[Edge]:
     """With each twin's lines at the node that it shares."""
     nodes = analysis.result.skeleton.nodes
-    edges = []
-    for edge in edges_of([analysis.result, *filter(None, [analysis.before])], analysis.evaluation):
+    results, edges = [analysis.result, *filter(None, [analysis.before])], []
+    drawn = [[each.draws(one.skeleton) for one in results] for each in analysis.shown_overlays if each.draws]
+    for edge in edges_of(results, analysis.evaluation):
+        left_out = any(
+            rank is not None and not own[rank] for masks in drawn for rank, own in zip(edge.ranks, masks, strict=False)
+        )
         x, y = (nodes.get(end, end) for end in edge.pair)
-        edges.append(edge._replace(kind="twin") if x == y else edge._replace(pair=(x, y)))
+        edges.append(edge._replace(kind="twin") if x == y or left_out else edge._replace(pair=(x, y)))
     return edges
 
 

@@ -27,6 +27,10 @@ def link_table(analysis: Analysis) -> list[dict[str, Any]]:
         _words("Linked to", "The other end. The order says nothing about cause.", second),
         _column("p-value", p_help, skeleton.shown_log_p, from_log),
     ]
+    if skeleton.lag.any():
+        columns.insert(3, _column("Lag", "By how many steps the first variable comes before.", skeleton.lag, str))
+    if any(skeleton.level):
+        columns.insert(3, _words("Level", "Within groups, or between them.", skeleton.level))
     if ranking := skeleton.method.probability:
         chance, name = -np.expm1(skeleton.log_scale), ranking.name
         columns.append(_column(name[0].upper() + name[1:], "How likely the link is.", chance, "{:.3f}".format))

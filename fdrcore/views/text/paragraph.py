@@ -5,6 +5,7 @@ from collections import Counter
 from fdrcore.data.notes import plural
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.text.findings import finding_sentences
+from fdrcore.views.text.rows import row_sentences
 from fdrcore.vocabulary import ESTIMATORS, TESTS
 
 REFERENCES = {
@@ -36,6 +37,7 @@ def methods_paragraph(analysis: Analysis) -> str:
     sentences = [
         f"We analysed {matrix}{data.n_rows:,} observations of {len(data.names):,} variables ({kinds})",
         f"with fdrcore {analysis.release}.",
+        *row_sentences(skeleton),
         f"The {sought} was learned by {skeleton.method.sentence}.",
         *(skeleton.procedure or [f"The test of conditional independence was: {TESTS[settings.test].label}."]),
         "Missing values were not imputed: each test used the rows that were complete for its variables."

@@ -27,7 +27,7 @@ from pages.parts.state.work import OnScale, Search, Work, default_search
 
 LETTERS = "abcd"  # of the searches on the Compare page
 EARLIER = "from."
-LESSON_COUNT = 6
+LESSON_COUNT = 8
 NOT_CARRIED = "A link does not carry a table of one's own. Upload the table, or a saved analysis, to see it here."
 NOT_EDITED = "Whoever made this link had changed the data on the Data page. A link does not carry those changes."
 

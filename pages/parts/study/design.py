@@ -20,7 +20,13 @@ from pages.parts.state.benchmarks import MAX_SEED
 from pages.parts.state.loading import file_field
 from pages.parts.text import caption
 
-RANDOM_NETWORKS = ("gaussian-50-100", "categorical-50-75", "mixed-30-45")
+RANDOM_NETWORKS = (
+    "gaussian-50-100",
+    "categorical-50-75",
+    "mixed-30-45",
+    "gaussian-15-15-groups",
+    "gaussian-15-15-series",
+)
 SIZES = ("100", "300", "1000", "3000", "10000")
 MOST_REPLICATES = 1000
 

@@ -1,0 +1,29 @@
+"""What was done about dependent rows, for a methods paragraph."""
+
+from fdrcore.data.notes import plural
+from fdrcore.data.rows.description import row_summary
+from fdrcore.search.skeleton import Skeleton
+
+
+def row_sentences(skeleton: Skeleton) -> list[str]:
+    summary, structure = row_summary(skeleton.data), skeleton.data.structure
+    sentences = [f"The rows were treated as follows. {summary}"] if summary else []
+    if structure is None:
+        return sentences
+    levels = {part.level for part in skeleton.parts if not part.scope.pooled}
+    pooled = {column for part in skeleton.parts for column in part.scope.independent}
+    designs = [part.skeleton.data.nuisance for part in skeleton.parts]
+    effect = max((design.design_effect for design in designs if design is not None), default=1.0)
+    return [
+        *sentences,
+        "Links within groups were tested given each group's mean." * ("within" in levels),
+        "Links between groups were tested on one row of means for each group." * ("between" in levels),
+        "Past values entered as variables that nothing could cause, and every test was given the past of both ends."
+        * bool(structure.lags),
+        f"The links of {plural(len(pooled), 'variable')} with no dependence between rows, given the others, were "
+        "tested on all rows." * bool(pooled),
+        "What was allowed for was regressed out of every variable, and the lost degrees of freedom were counted."
+        * any(designs),
+        f"The effective number of rows was divided by {effect:.2f} for the dependence left." * (effect >= 1.005),
+        "One FDR covers all of these links." * (len(skeleton.parts) > 1),
+    ]
