@@ -23,7 +23,7 @@ from fdrcore.data.rows.dependence import (
     values_of,
     witnesses,
 )
-from fdrcore.data.rows.groups import Grouping, find_grouping, named_grouping, runs_of_one_value
+from fdrcore.data.rows.groups import Grouping, find_grouping, named_grouping, runs_of_a_design, runs_of_one_value
 from fdrcore.data.rows.named_columns import Columns
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.repeats import distinct_rows
@@ -157,6 +157,8 @@ def _design(
             for runs in islice(runs_of_one_value(data), MOST_RUNS_TRIED if hidden else 0):
                 if not _order_matters(data, runs.groups, nuisance):
                     return runs, None
+            if hidden and (design := runs_of_a_design(data)):
+                return design, None
             clock = in_order
         if clock is None and grouping is None:
             clock = next((each for each in clocks if each.columns[0] in dates and _shares_days(data, each)), None)

@@ -40,6 +40,7 @@ SURPRISE = 15  # how many rows would break a pattern by chance, for the pattern 
 UNEVEN = 2.2  # the average row's group over the average group. Exponential sizes give 2, and heaped values more
 SMOOTH = 0.6  # an autocorrelation
 FULL = 0.9  # of its cells, in a panel of a few units
+STICKY = 0.25  # of the changes that chance would make, the share that a setting does not
 JAGGED = 0.6
 GLANCE = 64
 _SERIAL = re.compile(r"([^\W\d_]+[ _.-]?)\d+")
@@ -186,3 +187,18 @@ def runs_of_one_value(data: Dataset) -> Iterator[Grouping]:
         means = standardised(sums_by(runs, tamed(values)) / np.bincount(runs))
         if shares @ shares < LARGEST_SHARE and np.median(autocorrelation(means)[0]) < SMOOTH:
             yield Grouping(None, runs)
+
+
+def runs_of_a_design(data: Dataset) -> Grouping | None:
+    """Where most columns are settings that stay the same for several rows, the rows are no series of measurements."""
+    variables = witnesses(data)
+    values = np.nan_to_num(values_of(data, variables))
+    changes = np.diff(values) != 0
+    counts = [np.unique(own, return_counts=True)[1] for own in values]
+    by_chance = np.array([own @ own for own in counts]) / data.n_rows**2
+    sticky = 1 - changes.mean(axis=1) > by_chance + STICKY * (1 - by_chance)
+    measured = np.array([len(own) >= CODED_GROUPS for own in counts]) & data.is_numeric[variables]
+    runs = np.append(0, np.cumsum(changes[sticky].any(axis=0)))
+    if sticky.mean() <= 0.5 or not (sticky & measured).any() or not MANY_GROUPS <= runs[-1] <= data.n_rows / LEAST_SIZE:
+        return None
+    return Grouping(None, runs)

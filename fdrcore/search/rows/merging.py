@@ -40,6 +40,7 @@ def search_inners(
     """Every method's scale means the same in any table, so the rankings merge, and the hypotheses add up."""
     parts, hypotheses = [], 0
     shown: set[frozenset[int]] = set()
+    sources = {entry.column: entry.sources for entry in data.derived}
     for inner in inners:
         if settings.target is not None and settings.target not in inner.data.names:
             continue
@@ -47,6 +48,8 @@ def search_inners(
         part = Part(found, inner.columns, inner.lags, inner.level, np.full(len(found), -1), inner.rows, inner.scope)
         ends = np.take_along_axis(found.pairs, _earlier_first(part), axis=1)
         for rank, ((x, y), lag) in enumerate(zip(inner.columns[ends].tolist(), inner.lags[ends[:, 0]], strict=True)):
+            if lag and x in sources.get(y, ()):
+                continue  # a total's own past, by way of a part
             # A definition, or a required link, is shown once.
             if part.scope.covers(x, y, lag) and not (found.exempt[rank] and frozenset((x, y)) in shown):
                 part.ranks[rank] = 0
