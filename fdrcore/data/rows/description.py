@@ -31,11 +31,10 @@ def sentences(structure: RowStructure, allowances: list[str], counted: bool) -> 
         each = f"{sizes.min():,} to " * bool(np.ptp(sizes)) + plural(int(sizes.max()), "row")
         by = "of neighbouring rows" if structure.group is None else f"by {quoted([structure.group])}"
         found.append(f"{len(sizes):,} groups {by}, {each} each")
-        levels = [
-            *(["within"] if structure.has_within_level else []),
-            *(["between"] if len(sizes) >= MIN_ROWS else []),
-        ]
-        sought.append(f"{' and '.join(levels)} groups" + " only" * (len(levels) == 1))
+        if not structure.has_within_level:
+            allowances = ["the likeness of a group's rows", *allowances]
+        else:
+            sought.append("within and between groups" if len(sizes) >= MIN_ROWS else "within groups only")
     if structure.steps is not None:
         order = f"in order of {quoted(structure.time)}" if structure.time else "in an order that matters"
         found.append(order if found else f"{len(structure.steps):,} rows {order}")

@@ -182,10 +182,9 @@ def runs_of_one_value(data: Dataset) -> Iterator[Grouping]:
     changes = np.diff(np.nan_to_num(values)) != 0
     counts, places = np.unique(changes.sum(axis=1), return_index=True)
     for place in places[(counts >= MANY_GROUPS) & (counts <= data.n_rows / 2)].tolist():
-        shares = np.unique(values[place], return_counts=True)[1] / data.n_rows
         runs = np.append(0, np.cumsum(changes[place]))
         means = standardised(sums_by(runs, tamed(values)) / np.bincount(runs))
-        if shares @ shares < LARGEST_SHARE and np.median(autocorrelation(means)[0]) < SMOOTH:
+        if np.bincount(runs).max() < LARGEST_SHARE / 2 * data.n_rows and np.median(autocorrelation(means)[0]) < SMOOTH:
             yield Grouping(None, runs)
 
 
@@ -198,7 +197,8 @@ def runs_of_a_design(data: Dataset) -> Grouping | None:
     by_chance = np.array([own @ own for own in counts]) / data.n_rows**2
     sticky = 1 - changes.mean(axis=1) > by_chance + STICKY * (1 - by_chance)
     measured = np.array([len(own) >= CODED_GROUPS for own in counts]) & data.is_numeric[variables]
-    runs = np.append(0, np.cumsum(changes[sticky].any(axis=0)))
-    if sticky.mean() <= 0.5 or not (sticky & measured).any() or not MANY_GROUPS <= runs[-1] <= data.n_rows / LEAST_SIZE:
+    if sticky.mean() <= 0.5 or not (sticky & measured).any():
         return None
-    return Grouping(None, runs)
+    finest = np.flatnonzero(sticky & measured)[changes[sticky & measured].sum(axis=1).argmax()]
+    runs = np.append(0, np.cumsum(changes[finest]))
+    return Grouping(None, runs) if MANY_GROUPS <= runs[-1] <= data.n_rows / LEAST_SIZE else None

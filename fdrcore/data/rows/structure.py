@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fdrcore.data.rows.nuisance import Nuisance, is_constant_within
 from fdrcore.limits import MIN_ROWS
 
-LEAST_REPEATS = 0.2  # of the rows, beyond each group's first
+LEAST_REPEATS = 0.35  # of the rows, beyond each group's first
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class RowStructure:
 
     @property
     def has_within_level(self) -> bool:
-        """Where hardly any group has two rows, the groups' means are the whole table."""
+        """Where most groups are single rows, two levels would each be too thin, and the rows are only worth less."""
         if self.groups is None:
             return True
         count = int(self.groups.max()) + 1

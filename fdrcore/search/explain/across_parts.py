@@ -18,5 +18,6 @@ def in_context(sentence: str, part: Part, data: Dataset) -> str:
     assert data.structure is not None
     by = "" if data.structure.group is None else f" by {data.structure.group}"
     level = f"{part.level.capitalize()} the groups{by}: " if part.level else ""
+    level = level if data.structure.has_within_level else ""
     level = "Over all rows, since one end is independent from row to row: " if part.scope.pooled else level
     return level + sentence + " Each end's own past was always given." * bool(part.lags.any())

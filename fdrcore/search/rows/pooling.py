@@ -43,7 +43,6 @@ def pooled_rows(data: Dataset, structure: RowStructure) -> Inner | None:
     if len(data.names) > MOST_FEATURES:
         return None
     design = structure.within_design if groups is None else structure.shared_design
-    rows = np.arange(data.n_rows) if structure.targets is None else np.flatnonzero(structure.targets)
     features, owners = _features(data, design)
     most = MOST_PREDICTORS if groups is None else min(MOST_PREDICTORS, max(groups.max() // GROUPS_FOR_A_PREDICTOR, 3))
     residuals = _residuals(features, owners, most)
@@ -52,13 +51,27 @@ def pooled_rows(data: Dataset, structure: RowStructure) -> Inner | None:
     independent -= {entry.column for entry in data.derived}
     if not independent:
         return None
-    fixed = np.zeros(len(data.names), bool)
+    inner = _all_rows(data, structure, design or None)
+    return inner._replace(scope=inner.scope._replace(pooled=True, independent=frozenset(independent)))
+
+
+def discounted_rows(data: Dataset, structure: RowStructure) -> Inner:
+    """For groups that are mostly single rows: Kish's design effect, at the two largest intraclass correlations."""
+    assert structure.groups is not None
+    ratios, _, sizes = variance_ratios(_features(data, structure.shared_design)[0], structure.groups)
+    likeness = np.sort(np.maximum(ratios - 1, 0) / (np.maximum(ratios - 1, 0) + sizes))[-2:].prod()
+    effect = 1 + (np.bincount(structure.groups)[structure.groups].mean() - 1) * likeness
+    return _all_rows(data, structure, replace(structure.shared_design, design_effect=float(effect)))
+
+
+def _all_rows(data: Dataset, structure: RowStructure, design: Nuisance | None) -> Inner:
+    rows = np.arange(data.n_rows) if structure.targets is None else np.flatnonzero(structure.targets)
+    columns, level, scope = np.arange(len(data.names)), "", Scope()
     if structure.groups is not None:
-        fixed = changing_groups(values_of(data, list(range(len(data.names)))), structure.groups) == 0
-    if design:
+        fixed = changing_groups(values_of(data, columns.tolist()), structure.groups) == 0
+        level, scope = WITHIN, Scope(fixed=frozenset(columns[fixed].tolist()))
+    if design is not None:
         data = replace(data, numbers=normal_scores(data.numbers).copy(order="C"), nuisance=design)
-    columns, level = np.arange(len(data.names)), "" if structure.groups is None else WITHIN
-    scope = Scope(pooled=True, independent=frozenset(independent), fixed=frozenset(np.flatnonzero(fixed).tolist()))
     return Inner(data.take(rows), columns, np.zeros_like(columns), level, rows, scope=scope)
 
 

@@ -11,7 +11,7 @@ from fdrcore.data.rows.structure import RowStructure
 from fdrcore.data.rows.totals import without_common_factor, without_total
 from fdrcore.search.rows.between import between_groups
 from fdrcore.search.rows.inner import Inner
-from fdrcore.search.rows.pooling import pooled_rows
+from fdrcore.search.rows.pooling import discounted_rows, pooled_rows
 from fdrcore.search.rows.scope import Scope
 from fdrcore.search.rows.within import within_groups
 
@@ -32,20 +32,23 @@ def split_rows(data: Dataset) -> list[Inner]:
         if pooled := pooled_rows(data, structure):
             scope = scope._replace(independent=pooled.scope.independent - scope.composition)
             inners.append(pooled._replace(scope=scope._replace(pooled=True, fixed=pooled.scope.fixed)))
-        inners = [inner._replace(scope=scope) for inner in _levels(data, structure)] + inners
+        inners = _levels(data, structure, scope) + inners
     if scope.composition:
         numbers = data.numbers.copy()
         numbers[data.slots[parts]] = without_total(numbers[data.slots[parts]])
         derived = tuple(each for each in data.derived if each.twin or {each.column, *each.sources}.isdisjoint(parts))
-        freed = _levels(replace(data, numbers=numbers, derived=derived), structure)
-        inners += [inner._replace(scope=scope._replace(ratios=True)) for inner in freed]
+        inners += _levels(replace(data, numbers=numbers, derived=derived), structure, scope._replace(ratios=True))
     return inners
 
 
-def _levels(data: Dataset, structure: RowStructure) -> list[Inner]:
+def _levels(data: Dataset, structure: RowStructure, scope: Scope) -> list[Inner]:
     scaled = _scaled(data, structure)
-    within = within_groups(scaled, structure) if structure.has_within_level else None
-    return [inner for inner in (within, between_groups(scaled, structure, within)) if inner is not None]
+    if not structure.has_within_level:
+        levels = [discounted_rows(scaled, structure)]
+    else:
+        within = within_groups(scaled, structure)
+        levels = [inner for inner in (within, between_groups(scaled, structure, within)) if inner is not None]
+    return [inner._replace(scope=scope._replace(fixed=inner.scope.fixed)) for inner in levels]
 
 
 def _scaled(data: Dataset, structure: RowStructure) -> Dataset:

@@ -10,7 +10,7 @@ def row_sentences(skeleton: Skeleton) -> list[str]:
     sentences = [f"The rows were treated as follows. {summary}"] if summary else []
     if structure is None:
         return sentences
-    levels = {part.level for part in skeleton.parts if not part.scope.pooled}
+    levels = {part.level for part in skeleton.parts if structure.has_within_level and not part.scope.pooled}
     pooled = {column for part in skeleton.parts for column in part.scope.independent}
     designs = [part.skeleton.data.nuisance for part in skeleton.parts]
     effect = max((design.design_effect for design in designs if design is not None), default=1.0)

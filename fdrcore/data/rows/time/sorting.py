@@ -112,6 +112,8 @@ def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Posit
     if key is None:
         shown |= likeness_in_blocks(residuals) > LEAST_AUTOCORRELATION / 2
     strong = np.count_nonzero((r > STRONG) & (z > critical_z(len(z))))
+    if key is None and runs.max() > 0:  # a table that was sorted once may well be in some further order
+        return bool(strong > len(z) / 2)
     return bool(shown.mean() > 0.5 or strong >= max(2, len(z) / 5))
 
 
