@@ -6,6 +6,7 @@ The figures that it prints are cross-validated by network.
 
 import argparse
 import json
+from dataclasses import replace
 from itertools import product
 from zlib import crc32
 
@@ -23,7 +24,7 @@ from fdrcore.evaluation.arrows import CausalTruth
 from fdrcore.evaluation.truth import align
 from fdrcore.findings.arrows.calibration import CALIBRATION, q_values
 from fdrcore.findings.arrows.directions import candidates
-from fdrcore.findings.arrows.predictors import gather, possible
+from fdrcore.findings.arrows.predictors import gather, possible, turned
 
 NETWORKS = [
     *("child", "sachs", "asia", "munin:50:0", "munin:50:1", "pathfinder:40:0", "pigs:40:0"),
@@ -31,10 +32,11 @@ NETWORKS = [
     *(f"{style}:30:{seed}" for style in ("graded", "faults", "risks", "rules") for seed in (0, 1)),
     *(f"{kind}-25-{arcs}-101" for kind in ("gaussian", "mixed", "categorical") for arcs in (25, 45)),
 ]
-# Rows, the share of variables that is hidden, and the method.
+# Rows, the share of variables that is hidden, the method, and whether a first tier is known.
 SAMPLES = [
     *product((200, 1000, 10_000), (0, 0.2), ["consensus"]),
     *((3000, 0.2, "consensus"), (1000, 0, "mmpc"), (5000, 0.2, "mmpc")),
+    *((1000, 0, "consensus", True), (2000, 0.2, "consensus", True), (500, 0, "consensus"), (2500, 0, "consensus")),
 ]
 # A link between two colliders is rare, so more samples of sparse networks with hidden variables supply them.
 SPARSE = [f"{kind}-30-30-{seed}" for kind in ("gaussian", "mixed", "categorical") for seed in range(110, 150)]
@@ -43,8 +45,19 @@ FOLDS = 4
 RIDGE = 0.2
 
 
-def examples(name, network, rows, hidden, method):
+def first_tier(network, names, seed):
+    """A user who knows about half of the variables that have no causes."""
+    roots = [
+        name for name, parents in zip(network.names, network.parents, strict=True) if not parents and name in names
+    ]
+    first = np.random.default_rng(seed).permutation(roots)[::2].tolist()
+    return fdrcore.Knowledge(tiers=[first, [name for name in names if name not in first]])
+
+
+def examples(name, network, rows, hidden, method, tiers=False):
     data = sample_of(network, rows, hidden, [7, crc32(name.encode()), rows])
+    if tiers:
+        data = replace(data, knowledge=first_tier(network, data.names, crc32(name.encode())))
     result = fdrcore.estimate_fdr(fdrcore.learn(data, method=method, threads=1))
     ranks = candidates(result.skeleton, result.q_values)
     if not len(ranks):
@@ -53,8 +66,9 @@ def examples(name, network, rows, hidden, method):
     truth = CausalTruth(align(network, result.skeleton), result.skeleton)
     arcs = evidence.arcs.tolist()
     claims = {claim: [getattr(truth, claim)(x, y) for x, y in arcs] for claim in ("arrow", "cause", "hidden_cause")}
-    sample = {"network": name, "sample": f"{name} {rows} {hidden} {method}", "hidden": hidden, "method": method}
-    return pd.DataFrame(evidence.predictors | claims | sample | {"rows": rows, "weight": 5 / np.sqrt(len(arcs))})
+    sample = {"network": name, "sample": f"{name} {rows} {hidden} {method} {tiers}", "hidden": hidden, "method": method}
+    table = pd.DataFrame(evidence.predictors | claims | sample | {"rows": rows, "weight": 5 / np.sqrt(len(arcs))})
+    return table.assign(known=evidence.known)[~turned(evidence.known)]
 
 
 def collect(folder):
@@ -78,7 +92,7 @@ def logistic(table, predictors, claim):
 def models(table):
     """Each claim's examples and predictors."""
     predictors = list(table.columns[: table.columns.get_loc("arrow")])
-    usual = table[~table.network.isin(SPARSE)]
+    usual = table[~table.network.isin(SPARSE) & ~table.known]
     yield "arrow", usual, predictors
     yield "cause", table[(table.hidden > 0) & possible("cause", table)], predictors
     yield "hidden_cause", table[possible("hidden_cause", table)].assign(weight=0.5), HIDDEN_PREDICTORS

@@ -73,6 +73,7 @@ def gather(
     collider, collides_with = paths.best(paths.spread(triples.collider))
     head = np.where(known, 4.0, np.maximum(paths.best(paths.spread(opens))[0], 3 * compelled - 1))
     passing, follows_from = map(turned, paths.best(np.minimum(paths.spread(closes), head[paths.partners])))
+    passing_known = turned(paths.best(np.minimum(paths.spread(closes), 2) * known[paths.partners])[0])
     weakest = evidence(problem, [(x, y, given) for x, y in links.tolist() for given in graph.sets(x, y)])
     weakest = np.tile(np.nan_to_num(least(weakest.reshape(-1, SETS)), nan=SEPARATED), 2)
     in_triangle = np.array([not set(graph.neighbours[x]).isdisjoint(graph.neighbours[y]) for x, y in arcs], float)
@@ -87,6 +88,7 @@ def gather(
         "collider": np.minimum(collider, CLEAR),
         "colliders": paths.total(paths.spread(np.maximum(opens - 0.5, 0))),
         "passes_on": passing,
+        "passes_on_known": passing_known,
         "non_collider": paths.best(paths.spread(triples.closing * ~triples.shielded))[0],
         "contradiction": paths.best(paths.spread(np.minimum(closes, 2)) * compelled[paths.partners])[0],
         "open_paths": paths.total(paths.spread(~triples.shielded)),

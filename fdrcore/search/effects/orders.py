@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.kernels.citests.basis import FULL_WIDTH, WIDTH
 from fdrcore.kernels.order_mcmc.families import Families
 from fdrcore.kernels.order_mcmc.orders import run_chain
 from fdrcore.runtime.threads import map_threads
 from fdrcore.search.methods.consensus.chains import HOT_ROWS, new_chain, partners_of
-from fdrcore.search.methods.consensus.scores import scores_for
+from fdrcore.search.methods.consensus.scores import LinearScores, scores_for
 from fdrcore.search.problem import Problem
 
 CANDIDATES = 10
@@ -40,8 +41,18 @@ def strongest_neighbours(problem: Problem, links: NDArray[np.int64]) -> NDArray[
 
 
 def score_links(problem: Problem, links: NDArray[np.int64]) -> Families:
+    """Without curves, so that Markov-equivalent networks score alike.
+
+    Only a parent can curve, so curves would favour whichever direction has the worse straight fit. On real tables that
+    makes labels such as sex or species the effect of the measurements that they part into clusters.
+    """
     candidates = strongest_neighbours(problem, links)
-    return scores_for(problem, candidates.shape[1], MOST_PARENTS).update(candidates)
+    scores = scores_for(problem, candidates.shape[1], MOST_PARENTS)
+    if isinstance(scores, LinearScores):
+        straight = scores.model.variables.copy()
+        straight[:, FULL_WIDTH] = straight[:, WIDTH]
+        scores.model = scores.model._replace(variables=straight)
+    return scores.update(candidates)
 
 
 def sample_orders(problem: Problem, families: Families, weight: float = 1.0) -> Orders:
