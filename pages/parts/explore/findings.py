@@ -124,13 +124,13 @@ def offer_picture(analysis: Analysis, selected: list[int]) -> None:
 def show_groups(analysis: Analysis, _: list[int]) -> None:
     if (found := analysis.differences) is None:
         return
-    with st.container(border=True, key="groups"):
+    with st.container(border=True, key="group-comparison"):
         st.subheader("Differences between groups", anchor=False)
         caption(f"{differences_sentence(analysis)} A shift in a variable's mean or spread alone is no difference.")
         figure = b64encode(groups_figure(analysis)[0].encode()).decode()
         style = "max-width: 100%; border-radius: 6px"
         st.html(f'<img alt="The links in each group" style="{style}" src="data:image/svg+xml;base64,{figure}">')
-        st.dataframe(differences_in_words(analysis), hide_index=True, key="differences")
+        st.dataframe(differences_in_words(analysis), hide_index=True)
         with st.container(horizontal=True):
             st.download_button(
                 "Differences as CSV", lambda: csv_bytes(flat(found.table)), "differences.csv", on_click="ignore"
@@ -140,7 +140,7 @@ def show_groups(analysis: Analysis, _: list[int]) -> None:
 
 
 def show_variables(analysis: Analysis, _: list[int]) -> None:
-    box = st.expander("Variables", key="variables", on_change="rerun")
+    box = st.expander("Variables", key="variable-table", on_change="rerun")
     if box.open:
         with box:
             caption("How much of each variable its neighbours predict, in rows that they were not fitted to.")
