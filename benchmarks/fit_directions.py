@@ -40,7 +40,8 @@ SAMPLES = [
 ]
 # A link between two colliders is rare, so more samples of sparse networks with hidden variables supply them.
 SPARSE = [f"{kind}-30-30-{seed}" for kind in ("gaussian", "mixed", "categorical") for seed in range(110, 150)]
-HIDDEN_PREDICTORS = ["constant", "two_undisputed_colliders", "fewer_colliders"]
+SMALL = [f"{kind}-8-7-{seed}" for kind in ("gaussian", "mixed", "categorical") for seed in range(200, 240)]
+HIDDEN_PREDICTORS = ["constant", "two_undisputed_colliders", "fewer_colliders", "clear_two_colliders"]
 FOLDS = 4
 RIDGE = 0.2
 
@@ -67,7 +68,9 @@ def examples(name, network, rows, hidden, method, tiers=False):
     arcs = evidence.arcs.tolist()
     claims = {claim: [getattr(truth, claim)(x, y) for x, y in arcs] for claim in ("arrow", "cause", "hidden_cause")}
     sample = {"network": name, "sample": f"{name} {rows} {hidden} {method} {tiers}", "hidden": hidden, "method": method}
-    table = pd.DataFrame(evidence.predictors | claims | sample | {"rows": rows, "weight": 5 / np.sqrt(len(arcs))})
+    table = pd.DataFrame(
+        evidence.predictors | claims | sample | {"rows": rows, "weight": 5 / np.sqrt(max(len(arcs), 40))}
+    )
     return table.assign(known=evidence.known)[~turned(evidence.known)]
 
 
@@ -75,6 +78,9 @@ def collect(folder):
     networks = networks_in(folder, "tuning") | {name: training_network(name) for name in NETWORKS}
     tables = [examples(name, network, *sample) for name, network in networks.items() for sample in SAMPLES]
     tables += [examples(name, training_network(name), 3000, 0.2, "consensus") for name in SPARSE]
+    for number, name in enumerate(SMALL):
+        tables.append(examples(name, training_network(name), 1000, 0, "consensus", tiers=number % 2))
+        tables.append(examples(name, training_network(name), 3000, 0.2, "consensus", tiers=number % 4 == 0))
     return pd.concat(tables, ignore_index=True)
 
 

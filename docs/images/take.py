@@ -5,7 +5,6 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-import fdrcore
 from tests.browser.driving import Tab, serve
 
 FOLDER = Path(__file__).parent
@@ -39,9 +38,19 @@ with sync_playwright() as playwright, serve() as server:
     take(light, "errors")
 
     light.open()
-    light.upload("sachs.csv", fdrcore.load_example("sachs")[0].to_csv(index=False).encode())
-    click_link(light, "praf", "pmek")
+    light.upload("penguins.csv", (FOLDER.parent / "penguins.csv").read_bytes())
+    click_link(light, "sex", "body_mass_g")
+    light.click("Adjusted")
     take(light, "own-data")
+    light.click("Close")
+    light.click("Show")
+    light.flip("Directions")
+    light.page.keyboard.press("Escape")
+    for name in ("species", "island", "year"):
+        light.choose("Which columns", name)
+    light.page.keyboard.press("Escape")
+    light.click("These came first")
+    take(light, "arrows")
     light.click("Check")
     light.click("Check this on data like mine")
     take(light, "check")

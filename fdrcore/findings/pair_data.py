@@ -79,7 +79,9 @@ def pair_data(skeleton: Skeleton, x: Hashable, y: Hashable, rank: int | None = N
         given = [data.names.index(name) for name in effect.given if name in data.names]
         steps = [given] if given or data.nuisance else []
     else:
-        trial = explain(replace(part.skeleton, data=thinned(data, MOST_ROWS)), data.names[first], data.names[second]).trial
+        trial = explain(
+            replace(part.skeleton, data=thinned(data, MOST_ROWS)), data.names[first], data.names[second]
+        ).trial
         given = list(trial.given) if trial else []
         sizes = sorted({*range(1, min(len(given) + 1, MOST_STEPS)), len(given)})
         steps = [given[:size] for size in sizes if size or data.nuisance]

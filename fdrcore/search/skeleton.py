@@ -167,7 +167,9 @@ class Skeleton:
         if self.saved_effects is not None:
             return self.saved_effects
         if self.parts:
-            return tuple(from_parts(self, lambda part: part.skeleton.effects))
+            adjusted = self.data.structure.adjusted if self.data.structure else ()
+            effects = from_parts(self, lambda part: part.skeleton.effects)
+            return tuple(effect._replace(given=(*effect.given, *adjusted)) for effect in effects)
         return self.effect_model.effects(self.pairs) if len(self) else ()
 
     @cached_property

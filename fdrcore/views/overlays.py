@@ -110,7 +110,7 @@ OVERLAYS = {
         _arrowheads,
         follows_threshold=True,
         column="arrow_at",
-        note="The arrows hold the same FDR.",
+        note="The arrows hold the same FDR level.",
         steps=_arrow_steps,
         legend=("arrow", "cause", "both"),
     ),

@@ -106,6 +106,13 @@ def gather(
     disputed = np.maximum(directed["non_collider"], turned(directed["non_collider"]))
     undirected["two_undisputed_colliders"] = undirected["two_colliders"] * np.maximum(1 - disputed / 3, 0)
     undirected["fewer_colliders"] = np.minimum(directed["colliders"], turned(directed["colliders"]))
+    # Where nearly every path is plainly a collider or plainly not, the data are close to faithful.
+    unshielded = ~triples.shielded
+    clarity = (np.sum((np.maximum(opens, closes) > CLEAR) & unshielded) + 0.5) / (unshielded.sum() + 1)
+    for name in ("compelled", "collider", "passes_on"):
+        directed[f"clear_{name}"] = directed[name] * clarity**2
+    undirected["clarity"] = np.full(len(arcs), clarity)
+    undirected["clear_two_colliders"] = undirected["two_undisputed_colliders"] * clarity**2
     predictors = undirected | directed | {f"opposite_{name}": turned(values) for name, values in directed.items()}
     positions = np.append(problem.order, -1)
     return Evidence(problem.order[ends], known, predictors, positions[collides_with], positions[follows_from])
