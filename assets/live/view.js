@@ -131,7 +131,7 @@ export class LiveView {
       const [headline, rate] =
         mode === "t" && claims_at_t ? (claims_at_t[stop] ?? cue.claims?.[i] ?? ["…"]) : claims[this.counts[i]];
       const name = key && element("span", { className: "key" }, swatch(key), key.label);
-      const rest = [rate, i === 0 && cue.note, outcomes?.[this.counts[i]]].filter(Boolean).join(" ");
+      const rest = [rate, outcomes?.[this.counts[i]], i === 0 && cue.note].filter(Boolean).join(" ");
       return div("headline", name, element("strong", {}, headline), element("span", {}, rest));
     });
     this.headlines.replaceChildren(...lines);

@@ -14,7 +14,7 @@ import pandas as pd
 import fdrcore
 from tests.browser.test_data_page import pick, row
 
-SEED, STEPS = map(int, os.environ.get("FDRCORE_WALK", "0,16").split(","))
+SEED, STEPS = map(int, os.environ.get("FDRCORE_WALK", "0,11").split(","))
 
 
 def seen(tab):

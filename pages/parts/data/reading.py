@@ -63,7 +63,7 @@ def show_rejected(recipe: Recipe) -> None:
         _options(recipe, "rejected")
         if lines := first_lines(recipe.content or b"", recipe.reading.encoding):
             caption("The file starts like this:")
-            st.code(lines, language=None, line_numbers=True)
+            st.code(lines, language=None, line_numbers=True, height=130)
 
 
 def paste() -> None:

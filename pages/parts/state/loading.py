@@ -64,7 +64,7 @@ def _load(state: Session) -> None:
 def show_message(page: str) -> None:
     state = session()
     if message := state.message:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             notice(message.text, message.kind)
             if message.rejected and page != "Data":
                 page_link("data", "Reading options")
