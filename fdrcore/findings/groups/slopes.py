@@ -45,8 +45,8 @@ class Sample:
     def n(self) -> int:
         return len(self.rows)
 
-    def end(self, variable: int) -> End:
-        raw = self.terms.data.column(variable)[self.rows].astype(float)
+    def end(self, variable: int, unit: float) -> End:
+        raw = self.terms.data.column(variable)[self.rows] / unit
         scores = self.terms[variable].terms(self.rows)[0]
         scores = (scores - scores.mean()) / scores.std()
         distinct, counts = np.unique(scores, return_counts=True)
@@ -116,10 +116,10 @@ def has_order(samples: Sequence[Sample], variable: int) -> bool:
 
 def compare_slopes(samples: Sequence[Sample], x: int, y: int, *, curved: bool, either_way: bool) -> float:
     """y has an order. With `either_way`, y may as well be the cause, so its slope must differ too."""
-    ys = [sample.end(y) for sample in samples]
+    ys = _ends(samples, y)
     if not has_order(samples, x):
         return _compare_means(samples, x, ys)
-    xs = [sample.end(x) for sample in samples]
+    xs = _ends(samples, x)
     groups = list(zip(samples, xs, ys, strict=True))
     degree = min(sample.terms[x].width for sample in samples) if curved else 1
     measures = [_in_units(samples, xs, ys, degree)]
@@ -130,6 +130,12 @@ def compare_slopes(samples: Sequence[Sample], x: int, y: int, *, curved: bool, e
         if either_way:
             measures.append(_in_units(samples, ys, xs, 1))
     return float(np.max([homogeneity(estimates) for estimates in measures]))
+
+
+def _ends(samples: Sequence[Sample], variable: int) -> list[End]:
+    """In one unit for all the groups, in which no square overflows."""
+    unit = max(float(np.abs(sample.terms.data.column(variable)[sample.rows]).max()) for sample in samples)
+    return [sample.end(variable, unit) for sample in samples]
 
 
 def _in_units(samples: Sequence[Sample], xs: list[End], ys: list[End], degree: int) -> list[Estimate | None]:

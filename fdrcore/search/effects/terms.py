@@ -47,6 +47,8 @@ def code(data: Dataset, variable: int) -> Coding:
     values = data.column(variable)
     if data.from_matrix:
         return Coding((values / values.std()).astype(np.float32), None, 1, 1, True, ())
+    if data.from_matrix:  # only the covariances of its rows are real, and not their ranks
+        return Coding((values - values.mean()) / values.std(), None, 1, 1, True, ())
     if data.is_numeric[variable]:
         present = data.present(variable) if data.incomplete[variable] else slice(None)
         distinct, places, counts = np.unique(values[present], return_inverse=True, return_counts=True)

@@ -5,10 +5,12 @@ from typing import Any
 
 from fdrcore.networks.recipe import Recipe
 from fdrcore.views.analysis import Analysis
+from fdrcore.views.overlays import DIRECTIONS
 
 
 def python_lines(analysis: Analysis) -> str:
     result, recipe = analysis.result, analysis.recipe
+    groups = analysis.differences
     resampling = {"resamples": result.resamples, "seed": result.seed} if result.resamples else {}
     choices = changed_fields(recipe.choices) if recipe else {}
     search = {"method": result.skeleton.settings.method} | changed_fields(result.skeleton.settings)
@@ -26,6 +28,11 @@ def python_lines(analysis: Analysis) -> str:
             f"skeleton = {_call('fdrcore.learn', 'data', **search)}",
             f"result = {_call('fdrcore.estimate_fdr', 'skeleton', estimator=result.estimator, **resampling)}",
             f"links = {_call('result.select', **analysis.level)}",
+            *(
+                [f"arrows = {_call('fdrcore.directions', 'result', q=analysis.claimed_fdr)}"]
+                * (DIRECTIONS in analysis.overlays)
+            ),
+            *([f"differing = {_call('fdrcore.differences', 'result', by=groups.by)}"] if groups else []),
         ]
     )
 

@@ -70,3 +70,16 @@ def test_a_saved_analysis_keeps_its_effects(table, tmp_path):
     opened = fdrcore.open_analysis(tmp_path / "saved.fdr")
     pd.testing.assert_frame_equal(opened.result.links, result.links)
     assert "effect_model" not in vars(opened.result.skeleton)
+
+
+def test_a_matrix_gives_its_own_partial_correlations(table):
+    matrix = table[["habit", "era", "age"]].corr()
+    precision = np.linalg.inv(matrix)
+    found = link(fdrcore.learn(fdrcore.prepare(matrix, n=150)).links, "habit", "age")
+    assert (found.given, found.n) == (("era",), 150)
+    assert found.effect == pytest.approx(-precision[0, 2] / np.sqrt(precision[0, 0] * precision[2, 2]))
+
+
+def test_adjusted_columns_are_among_those_given(table):
+    links = fdrcore.learn(fdrcore.prepare(table[["age", "dose", "relief"]], adjust=["age"])).links
+    assert (links.given[0], links.sign[0]) == (("age",), -1)
