@@ -122,7 +122,9 @@ def classroom(window: BrowserContext) -> Timings:
         waits = []
         for seed, tab in enumerate(tabs):
             waits.append(enter(tab, "Rows", 2000))
-            assert tab.counts == [fdrcore.estimate_fdr(fdrcore.learn(network.sample(2000, seed))).count(q=0.05)]
+            assert tab.counts == [
+                fdrcore.estimate_fdr(fdrcore.learn(network.sample(2000, seed), method="mmpc")).count(q=0.05)
+            ]
         yield "Another number of rows, in each of 20 tabs", median(waits)
         start = perf_counter()
         server.process.send_signal(signal.SIGINT)

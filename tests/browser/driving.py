@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import re
 import socket
 import subprocess
@@ -59,12 +60,12 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(*flags):
+def serve(*flags, **environment):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "fdrcore", f"--port={port}", "--no-browser", *flags]
-    process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL)
     try:
         while not _listening(port):
             assert process.poll() is None, "The dashboard did not start."

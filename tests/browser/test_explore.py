@@ -70,8 +70,8 @@ def test_the_graph_and_the_table_share_a_selection_that_outlives_a_page_switch(t
     assert tab.ask_why("PAP", "HISTORY").startswith("Independent.")
     assert not chosen.count()
 
-    tab.page.get_by_role("button", name="Strength").click()
-    assert tab.links["Strength"] == sorted(tab.links["Strength"])
+    tab.page.get_by_role("button", name="Linked to").click()
+    assert tab.links["Linked to"] == sorted(tab.links["Linked to"])
     tab.page.locator(".live .links tbody tr").first.press("Enter")
     tab.page.keyboard.press("ArrowDown")
     assert tab.links["Linked to"][1] in tab.answer

@@ -190,6 +190,25 @@ def test_a_study_keeps_its_networks_and_results():
     assert "mine.jsonl" not in tab.text
 
 
+def test_undoing_a_change_of_design_keeps_the_samples_that_finished_meanwhile(monkeypatch):
+    def held(*arguments, **options):
+        assert go_on.wait(30)
+        return fdrcore.run_study(*arguments, **options)
+
+    go_on, tab = threading.Event(), SimulatedTab(network="asia")
+    monkeypatch.setattr("pages.parts.study.runs.run_study", held)
+    tab.go("study")
+    for label, value in {"Networks": ["asia"], "Rows in a sample": ["100"], "Samples of each": 2}.items():
+        tab.widget(label).set_value(value)
+    tab.settle()
+    tab.widget("Run the study").click().run()
+    tab.widget("Seed").set_value(1).run()
+    go_on.set()
+    tab.settle()
+    tab.click("Undo")
+    assert "All 2 samples are done" in tab.text
+
+
 def test_a_file_of_the_first_release_opens_on_every_page():
     tab = SimulatedTab(network="asia")
     saved = fdrcore.open_analysis(RELEASED / "mixed.fdr")

@@ -30,6 +30,11 @@ class History(Generic[Value]):
         if self.future:
             self._step(self.future.pop(), self.past)
 
+    def revise(self, revised: Callable[[Value], Value]) -> None:
+        """For news that is no step of its own, and holds for the values on either side too."""
+        self.now = revised(self.now)
+        self.past, self.future = (deque(map(revised, list(values)), STEPS) for values in (self.past, self.future))
+
     def _step(self, value: Value, behind: deque[Value]) -> None:
         behind.append(self._put_away(self.now, value))
         self.now = value

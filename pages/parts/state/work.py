@@ -4,8 +4,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from fdrcore import __version__
 from fdrcore.data.choices import Choices
 from fdrcore.fdr.estimation import RESAMPLES, estimators_for
@@ -143,10 +141,8 @@ class Work:
 def _same(one: Any, other: Any) -> bool:
     if isinstance(one, Recipe):
         return one.key == other.key and one.reference == other.reference
-    if isinstance(one, Mapping):
-        return (
-            isinstance(other, Mapping)
-            and one.keys() == other.keys()
-            and all(_same(one[key], other[key]) for key in one)
+    if isinstance(one, Mapping):  # of places, or of outcomes, which may be arrays or tables that == does not compare
+        return one.keys() == other.keys() and all(
+            value is other[key] or (isinstance(value, list) and value == other[key]) for key, value in one.items()
         )
-    return one is other or (np.ndarray not in (type(one), type(other)) and one == other)
+    return bool(one == other)

@@ -1,6 +1,8 @@
 """The study that one tab is running or showing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from io import BytesIO
 from time import monotonic
 
@@ -18,6 +20,7 @@ from pages.parts.study.design import Design
 
 REDRAW = 2.0  # seconds at least between redraws of the curves
 REDRAW_PER_REPLICATE = 0.003  # summing up takes longer as replicates pile up, and must not starve the study
+NO_RUN = ("study",)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class StudyWork:
     design: Design = field(default_factory=Design)
     result: StudyResult | None = None
     origin: str = ""  # the name of the file that was opened
+    run: Key = NO_RUN  # the job that adds to the result
 
 
 @dataclass
@@ -34,8 +38,11 @@ class Bench:
     """A result outlives a cancelled run, a new run reuses what it can of it, and Undo brings it back."""
 
     history: History[StudyWork] = field(default_factory=lambda: History(StudyWork()))
-    job: Key = ("study",)  # of the latest run
     study: Study | None = None  # of the latest run; the sidebar may have changed since
+
+    @property
+    def job(self) -> Key:
+        return self.history.now.run
 
     @property
     def result(self) -> StudyResult | None:
@@ -56,26 +63,27 @@ class Bench:
         self.history.now = replace(self.history.now, design=replace(self.design, chart=chart))
 
     def undo(self) -> None:
-        self._stop()
-        self.history.undo()
+        self._move(self.history.undo)
 
     def redo(self) -> None:
-        self._stop()
-        self.history.redo()
+        self._move(self.history.redo)
 
-    def _stop(self) -> None:
-        session().jobs.drop(self.job)
-        self.job = ("study",)
+    def _move(self, move: Callable[[], None]) -> None:
+        """A run stops once its results are no longer those on show."""
+        job = self.job
+        move()
+        if self.job != job:
+            session().jobs.drop(job)
 
     def start(self, study: Study) -> None:
-        self.history.add(replace(self.history.now))
-        self.job, self.study = ("study", monotonic()), study
+        self.history.add(replace(self.history.now, run=("study", monotonic())))
+        self.study = study
         earlier, job, drawn = self.result, self.job, 0.0
         newest: StudyResult | None = None
 
         def publish() -> None:
-            if newest and self.job == job:
-                self.history.now = replace(self.history.now, result=newest, origin="")
+            if newest:
+                self.history.revise(lambda one: replace(one, result=newest, origin="") if one.run == job else one)
 
         def watch(result: StudyResult) -> None:
             nonlocal newest, drawn
@@ -98,8 +106,7 @@ class Bench:
         result = read_study(BytesIO(content))
         if not result.runs:
             raise InputError(f"{name} was not opened: it holds no finished sample.")
-        self._stop()
-        self.history.add(replace(self.history.now, result=result, origin=name))
+        self._move(partial(self.history.add, replace(self.history.now, result=result, origin=name, run=NO_RUN)))
         session().message = None
 
     def shown_for(self, study: Study | None) -> StudyResult | None:
