@@ -37,7 +37,7 @@ with sync_playwright() as playwright, serve() as server:
     light.open("errors?network=child&rows=200&test=g&reliability=heuristic&max_k=none&estimator=by")
     take(light, "errors")
 
-    light.open()
+    light.open("?network=alarm")
     light.upload("penguins.csv", (FOLDER.parent / "penguins.csv").read_bytes())
     click_link(light, "sex", "body_mass_g")
     light.click("Adjusted")
