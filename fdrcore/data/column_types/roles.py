@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.column_types.spelling import DATE
-from fdrcore.limits import MAX_LEVELS
+from fdrcore.limits import MAX_LEVELS, MAX_VARIABLES
 
 IDENTIFIER = "it is an identifier"
 DATES = "it holds dates or times"
@@ -41,7 +41,7 @@ _TICKS = frozenset(("x", "y", "yes", "true", "1", "checked", "selected", "✓", 
 FEWEST_UNIQUE = 20  # fewer distinct values than this can all differ by chance
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=MAX_VARIABLES)
 def words_in(name: Hashable) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))]
 

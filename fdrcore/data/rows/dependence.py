@@ -4,6 +4,8 @@ A false link needs dependence in both of its ends: the variance of a correlation
 independent rows (Bartlett 1935). So nothing is corrected until two columns show it.
 """
 
+from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +33,13 @@ class Correlations(NamedTuple):
 
 def witnesses(data: Dataset, most: int = WITNESSES) -> list[int]:
     """Spread evenly over the names, so that the order of the columns decides nothing."""
-    by_name = sorted(range(len(data.names)), key=lambda variable: str(data.names[variable]))
+    by_name = _by_name(data.names)
     return by_name[:: -(-len(by_name) // most) or 1]
+
+
+@lru_cache(maxsize=2)
+def _by_name(names: tuple[Hashable, ...]) -> list[int]:
+    return sorted(range(len(names)), key=list(map(str, names)).__getitem__)
 
 
 def values_of(data: Dataset, variables: list[int], rows: Positions | slice = slice(None)) -> Values:
@@ -61,8 +68,8 @@ def tamed(values: Values) -> Values:
     return standardised(np.where(np.isnan(values), np.nan, standardised(values).clip(-CLIP, CLIP)))
 
 
-def sums_by(levels: Positions, values: Values) -> Values:
-    return np.array([np.bincount(levels, column) for column in values]).reshape(len(values), levels.max() + 1)
+def sums_by(levels: Positions, values: Values | NDArray[np.bool_]) -> Values:
+    return np.array([np.bincount(levels, column) for column in values], float).reshape(len(values), levels.max() + 1)
 
 
 def critical_z(tests: float, level: float = LEVEL) -> float:
@@ -83,14 +90,19 @@ def variance_ratios(values: Values, groups: Positions) -> tuple[Values, Values, 
     return ratios, np.where(rows > count, fdtrc(first, second, ratios), 1.0), rows / np.maximum(count, 1)
 
 
+def intraclass(ratios: Values, sizes: Values) -> Values:
+    excess = np.maximum(ratios - 1, 0.0)
+    return excess / np.maximum(excess + sizes, 1.0)
+
+
 def clustering(values: Values, groups: Positions) -> Values:
     """Each column's intraclass correlation, or 0 where the F test does not show it."""
     ratios, p_values, sizes = variance_ratios(values, groups)
-    return np.where(p_values < LEVEL / len(values), (ratios - 1) / np.maximum(ratios - 1 + sizes, 1e-12), 0.0)
+    return np.where(p_values < LEVEL / len(values), intraclass(ratios, sizes), 0.0)
 
 
 def in_two_columns(evidence: NDArray[np.generic]) -> bool:
-    return np.count_nonzero(evidence) >= 2
+    return int(np.count_nonzero(evidence)) >= 2
 
 
 def autocorrelation(values: Values, lag: int = 1) -> tuple[Values, Values]:
@@ -104,7 +116,7 @@ def follows_order(values: Values) -> bool:
     """Whether neighbouring rows are plainly alike in two columns, or fairly so in half. `values` are standardised."""
     z = np.abs([autocorrelation(values, lag)[1] for lag in range(1, SCREEN_LAGS + 1)])
     shown = (z.max(axis=0) > critical_z(z.size)) | (likeness_in_blocks(values) > 0)
-    return in_two_columns(shown) or np.count_nonzero(z[0] > FAIR_Z) >= max(len(values) / 2, 2)
+    return in_two_columns(shown) or int(np.sum(z[0] > FAIR_Z)) >= max(len(values) / 2, 2)
 
 
 def likeness_in_blocks(values: Values) -> Values:

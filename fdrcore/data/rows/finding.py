@@ -37,6 +37,7 @@ from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS
 
 SCREEN_RUNS, SCREEN_RUN = 32, 128  # a long table is screened in this many runs of this many rows
+WIDE = 200  # continuous columns
 MOST_RUNS_TRIED = 4
 FEWEST_ROWS = 20  # that can show any dependence
 
@@ -94,7 +95,8 @@ def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset
 
     dependent = bool(structure.nuisance or grouping or parts or structure.common_factor)
     facts = description.sentences(structure, timing.allowances if timing else [], counted) + facts
-    notes = [note for note in data.notes if note.column not in {*described, *structure.columns}]
+    described.update(structure.columns)
+    notes = [note for note in data.notes if note.column is None or note.column not in described]
     notes += [Note(None, description.ROWS + " ".join(facts))] if facts else []
     if not dependent and choices.adjust is not False and has_common_factor(data):
         notes.append(Note(None, description.COMMON_FACTOR_HINT))
@@ -130,7 +132,7 @@ def _design(
     named = choices.roles
     searched = data.n_rows >= FEWEST_ROWS and "counts" not in named
     dates = {note.column for note in data.notes if note.text == f"{LEFT_OUT}{roles.DATES}."}
-    free = columns.without({*adjusted, *named.values(), *choices.decided})
+    free = columns.without({*adjusted, *named.values(), *choices.decided, *_measurements(data)})
     if "time" in named:
         clocks = [named_clock(choices.time, columns[choices.time])]
     else:
@@ -167,6 +169,15 @@ def _design(
             raise InputError("Lagged links need a time. Leave time on, or set lags to 0.")
         clock = in_order
     return grouping if grouping and (grouping.clustered or clock) else None, clock
+
+
+def _measurements(data: Dataset) -> list[Hashable]:
+    """In a wide table, the columns of fractions, found at once so that they cost no Python each."""
+    if len(data.numbers) <= WIDE:
+        return []
+    glance = data.numbers[:, :FEWEST_ROWS]
+    variables = np.flatnonzero(data.is_numeric)[(glance > np.floor(glance)).any(axis=1)]
+    return [data.names[variable] for variable in variables.tolist()]
 
 
 def _places(groups: Positions | None, rows: int) -> np.ndarray:

@@ -60,7 +60,8 @@ class Nuisance:
             if len(present) == out.shape[1]:
                 out[places] = self._project(out[places])
             elif len(present):
-                out[np.ix_(places, present)] = self.take(present)._project(out[np.ix_(places, present)])
+                cells = np.ix_(np.array(places), present)
+                out[cells] = self.take(present)._project(out[cells])
         return out
 
     def _project(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -101,7 +102,7 @@ class Nuisance:
                 for levels, sizes in self._factors:
                     means = np.bincount(levels, column) / sizes
                     column -= means[levels]
-                    removed += sizes @ means**2
+                    removed += float(sizes @ means**2)
                 if removed <= CONVERGED * whole:
                     break
         return values

@@ -20,6 +20,7 @@ MOST_LEVELS = 30  # of a margin of a frequency table
 MOST_MARGINS = 20
 FEWEST_REPEATED = 5  # distinct rows
 LEAST_SHARE = 0.02  # of the rows
+GLANCE = 12  # columns that settle most tables
 BY_CHANCE = 0.1  # the most that chance may explain of the repeats
 
 
@@ -65,11 +66,13 @@ def _counts(column: pd.Series) -> Positions | None:
 def distinct_rows(data: Dataset) -> Positions | None:
     """The first of each set of equal rows, if chance cannot explain that they are equal. Otherwise None."""
     variables = witnesses(data)
-    if data.is_numeric.any():
-        first = data.numbers[data.slots[data.is_numeric][0]]
-        if np.count_nonzero(np.diff(np.sort(first)) > 0) > (1 - LEAST_SHARE) * data.n_rows:
+    continuous = _has_two_measurements(data)
+    if continuous:
+        few = np.nan_to_num(data.numbers[:GLANCE]).clip(-1e100, 1e100)
+        keys = np.sort(sum(weight * values for weight, values in zip(np.pi ** -np.arange(GLANCE), few, strict=False)))
+        if np.count_nonzero(np.diff(keys)) > (1 - LEAST_SHARE) * data.n_rows:
             return None
-    elif data.n_rows > 1 and _has_single_row(data):
+    elif _copies_share_no_factor(data):
         return None
     parts = pd.util.hash_array(values_of(data, variables).ravel() + 0.0, categorize=False).reshape(len(variables), -1)
     parts *= np.random.default_rng(0).integers(1 << 63, size=(len(parts), 1), dtype=np.uint64) | np.uint64(1)
@@ -89,20 +92,20 @@ def distinct_rows(data: Dataset) -> Positions | None:
         np.log(np.sum((np.unique(part[firsts], return_counts=True)[1] / len(firsts)) ** 2)) for part in parts
     )
     expected = max(near, len(firsts) ** 2 / 2 * np.exp(log_chance))
-    continuous = _has_two_measurements(data, firsts) or (np.ptp(copies) == 0 and len(variables) > 2)
-    return np.sort(firsts) if continuous and expected < BY_CHANCE * repeated else None
+    stacked = np.ptp(copies) == 0 and len(variables) > 2
+    return np.sort(firsts) if (continuous or stacked) and expected < BY_CHANCE * repeated else None
 
 
-def _has_two_measurements(data: Dataset, rows: Positions) -> bool:
+def _has_two_measurements(data: Dataset) -> bool:
     """Whether two continuous variables differ by more than their unit. One alone repeats by chance."""
     variables = [variable for variable in witnesses(data) if data.is_numeric[variable]]
-    values = standardised(values_of(data, variables, rows))
-    return bool((np.abs(values @ values.T) < 0.9 * len(rows)).any()) and len(variables) > 1
+    values = standardised(values_of(data, variables, slice(None, None, data.n_rows // 200 + 1)))
+    return len(variables) > 1 and bool((np.abs(values @ values.T) < 0.9 * values.shape[1]).any())
 
 
-def _has_single_row(data: Dataset) -> bool:
-    """A table of labels that was stacked has no row that occurs once, and every count in it shares a factor."""
-    return int(np.gcd.reduce(np.concatenate([np.bincount(codes) for codes in data.codes[:16]]))) == 1
+def _copies_share_no_factor(data: Dataset) -> bool:
+    """In a table of labels that was stacked, the count of every label is a multiple of the number of copies."""
+    return int(np.gcd.reduce([count for codes in data.codes[:GLANCE] for count in np.bincount(codes)] or [1])) == 1
 
 
 def _are_equal(data: Dataset, originals: Positions) -> bool:

@@ -55,7 +55,9 @@ def search_inners(
                 part.ranks[rank] = 0
                 shown.update([frozenset((x, y))] if found.exempt[rank] else [])
         parts.append(part)
-        share = part.scope.share_of(set(inner.columns.tolist()), inner.lags.any()) if settings.target is None else 1.0
+        share = (
+            part.scope.share_of(set(inner.columns.tolist()), bool(inner.lags.any())) if settings.target is None else 1.0
+        )
         hypotheses += math.ceil((found.hypotheses + inner.ruled_out * (settings.target is None)) * share - 1e-9)
     merged = _merged(data, settings, parts)
     return replace(merged, hypotheses=max(hypotheses, len(merged) - int(merged.exempt.sum())))

@@ -14,10 +14,12 @@ from fdrcore.data.rows.dependence import (
     Values,
     critical_z,
     earlier_rows,
+    intraclass,
     lagged_correlations,
     standardised,
     values_of,
     variance_ratios,
+    witnesses,
 )
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.scales import normal_scores
@@ -56,10 +58,11 @@ def pooled_rows(data: Dataset, structure: RowStructure) -> Inner | None:
 
 
 def discounted_rows(data: Dataset, structure: RowStructure) -> Inner:
-    """For groups that are mostly single rows: Kish's design effect, at the two largest intraclass correlations."""
+    """For groups that are mostly single rows: Kish's design effect for the average pair of residuals."""
     assert structure.groups is not None
-    ratios, _, sizes = variance_ratios(_features(data, structure.shared_design)[0], structure.groups)
-    likeness = np.sort(np.maximum(ratios - 1, 0) / (np.maximum(ratios - 1, 0) + sizes))[-2:].prod()
+    features, owners = _features(data.select(witnesses(data)), structure.shared_design)
+    ratios, _, sizes = variance_ratios(_residuals(features, owners, MOST_PREDICTORS), structure.groups)
+    likeness = np.mean(intraclass(ratios, sizes)) ** 2
     effect = 1 + (np.bincount(structure.groups)[structure.groups].mean() - 1) * likeness
     return _all_rows(data, structure, replace(structure.shared_design, design_effect=float(effect)))
 
@@ -101,27 +104,29 @@ def _residuals(features: Values, owners: NDArray[np.intp], most: int) -> Values:
         while len(chosen) < most:
             usable = (owners != owners[target]) & (squares > 1e-4 * rows)
             gains = np.where(usable, products**2 / np.maximum(squares, 1e-12), 0.0)
-            if gains.max() <= least * squares[target]:
+            if gains.max() <= least * max(squares[target], 1e-6):
                 break
             chosen.append(best := int(gains.argmax()))
             basis = np.vstack([basis, (gram[best] - basis[:, best] @ basis) / np.sqrt(squares[best])])
             products -= basis[-1] * basis[-1, target]
             squares -= basis[-1] ** 2
         present = np.flatnonzero(features[target])
-        predictors = features[np.ix_(chosen, present)]
+        predictors = features[chosen][:, present]
         weights = np.linalg.lstsq(predictors @ predictors.T, predictors @ features[target, present])[0]
         residuals[target, present] -= weights @ predictors
     return standardised(np.where(features == 0, np.nan, residuals))
 
 
 def _is_dependent(residuals: Values, features: Values, structure: RowStructure, grouped: bool) -> NDArray[np.bool_]:
-    dependent = ~residuals.any(axis=1)
+    dependent = np.count_nonzero(residuals, axis=1) == 0
     if grouped:
         assert structure.groups is not None
         ratios, p_values, _ = variance_ratios(residuals, structure.groups)
         dependent |= (p_values < LEVEL) & (ratios > NEGLIGIBLE_RATIO)
-    for lag in range(1, max(structure.lags, 1) + 1) if structure.steps is not None else ():
-        earlier = earlier_rows(structure.groups, structure.steps, lag)  # type: ignore[arg-type]
+    if structure.steps is None:
+        return dependent
+    for lag in range(1, max(structure.lags, 1) + 1):
+        earlier = earlier_rows(structure.groups, structure.steps, lag)
         r, z = lagged_correlations(residuals, earlier, None)
         dependent |= (z.diagonal() > critical_z(lag * lag, 2 * LEVEL)) & (r.diagonal() > NEGLIGIBLE_CORRELATION)
         r, z = lagged_correlations(residuals, earlier, None, features)

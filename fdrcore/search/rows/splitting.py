@@ -25,7 +25,8 @@ def split_rows(data: Dataset) -> list[Inner]:
     structure = data.structure
     assert structure is not None
     data = replace(data, structure=None, notes=())
-    parts = [variable for variable, name in enumerate(data.names) if name in structure.composition]
+    names = set(structure.composition)
+    parts = [variable for variable, name in enumerate(data.names) if name in names]
     scope = Scope(composition=frozenset(parts if len(parts) > 2 else ()))
     inners = []
     if len(scope.composition) < len(data.names):

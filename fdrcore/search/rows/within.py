@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.knowledge import Knowledge
+from fdrcore.data.knowledge import Arc, Knowledge
 from fdrcore.data.rows.dependence import Positions, earlier_rows, innovations, standardised, sums_by, values_of
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.structure import RowStructure
@@ -94,7 +94,7 @@ def _with_pasts(data: Dataset, own: list[int], sources: Positions, nuisance: Nui
             taken.add(name)
             copies[variable, lag] = name
     required = {(name, data.names[variable]) for (variable, lag), name in copies.items() if lag <= REQUIRED_LAGS}
-    forbidden = set()
+    forbidden: set[Arc] = set()
     if data.knowledge:
         for cause, effect in np.argwhere(~allowed_arcs(data) & ~np.eye(len(data.names), dtype=bool)).tolist():
             causes = [data.names[cause], *(copies[cause, lag] for lag in range(1, lags + 1) if cause in own)]

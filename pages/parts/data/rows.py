@@ -127,5 +127,5 @@ def _controls(recipe: Recipe) -> None:
 
 
 def _set(option: str, value: Any) -> None:
-    changes = {option: value} | ({"lags": None} if option == "time" and value is False else {})
+    changes: dict[str, Any] = {option: value} | ({"lags": None} if option == "time" and value is False else {})
     revise(choices=replace(current_recipe().choices, **changes))

@@ -17,6 +17,7 @@ from fdrcore.data.rows.dependence import (
     innovations,
     lagged_correlations,
     standardised,
+    sums_by,
 )
 from fdrcore.data.rows.nuisance import Nuisance
 
@@ -76,7 +77,7 @@ def find_cycles(values: Values, steps: NDArray[np.int64]) -> list[float]:
     span = int(steps.max()) + 1
     if not 4 * FEWEST_TURNS * 2 <= span <= 4 * len(steps):
         return []
-    series = np.array([np.bincount(steps, column) for column in values])
+    series = sums_by(steps, values)
     seen = np.bincount(steps) > 0
     # Prewhitening flattens the spectrum, so that a neighbourhood's median is a fair background.
     series = standardised(innovations(series[:, 1:], [series[:, :-1]]) * (seen[1:] & seen[:-1]))

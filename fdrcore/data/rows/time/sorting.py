@@ -138,7 +138,7 @@ def _in_order(values: Values, runs: Positions, labelled: NDArray[np.bool_]) -> N
     """Within each run a number never turns back, and a label, whose order may be any, never returns."""
     inside = np.diff(runs) == 0
     steps = np.diff(values)[:, inside]
-    ordered = ~(steps > 0).any(axis=1) | ~(steps < 0).any(axis=1)
+    ordered = np.minimum((steps > 0).sum(axis=1), (steps < 0).sum(axis=1)) == 0
     starts = np.insert(_changes(values) | ~inside, 0, True, axis=1)
     for place in np.flatnonzero(labelled & ~ordered):
         cells = (runs * 256 + np.nan_to_num(values[place], nan=255))[starts[place]]

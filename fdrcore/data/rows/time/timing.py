@@ -5,7 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.rows.dependence import Positions, Values, standardised, values_of, witnesses
+from fdrcore.data.rows.dependence import (
+    Positions,
+    Values,
+    critical_z,
+    in_two_columns,
+    lagged_correlations,
+    standardised,
+    values_of,
+    witnesses,
+)
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.scales import on_additive_scale
 from fdrcore.data.rows.time import drift
@@ -111,9 +120,9 @@ def _stretches(residuals: Values, times: Values, groups: Positions | None) -> Po
 
     def drifts(levels: Positions) -> bool:
         values = standardised(Nuisance.empty(len(levels)).with_factor(levels).residuals(residuals))
-        r, z = drift.lagged_correlations(values, np.where(levels[earlier] == levels, earlier, -1), levels)
-        shown = (r.diagonal() > drift.NEGLIGIBLE) & (z.diagonal() > drift.critical_z(len(r)))
-        return np.count_nonzero(shown) >= 2
+        r, z = lagged_correlations(values, np.where(levels[earlier] == levels, earlier, -1), levels)
+        shown = (r.diagonal() > drift.NEGLIGIBLE) & (z.diagonal() > critical_z(len(r)))
+        return in_two_columns(shown)
 
     if places.max() < 2 * STRETCHES[-1] or not drifts(owners):
         return None
