@@ -159,3 +159,16 @@ def test_prepare_takes_a_path_and_an_arrow_table(tmp_path, rng):
     table.to_csv(tmp_path / "table.csv", index=False)
     for source in (tmp_path / "table.csv", pa.table(table)):
         assert fdrcore.prepare(source).numbers == pytest.approx(table.to_numpy().T)
+
+
+def test_runs_of_one_price_are_groups_without_an_id(rng):
+    table = made.visits(rng, 60, 8)
+    groups = table.pop("patient").to_numpy()
+    data = fdrcore.prepare(table.assign(price=rng.normal(size=60)[groups]))
+    assert (data.structure.group, data.structure.groups.tolist()) == (None, groups.tolist())
+
+
+def test_a_yes_or_no_called_student_is_no_id(rng):
+    student = rng.random(500) < 0.3
+    table = pd.DataFrame(rng.normal(size=(500, 3)) + student[:, None]).assign(student=np.where(student, "Yes", "No"))
+    assert fdrcore.prepare(table).structure is None

@@ -170,3 +170,26 @@ def test_a_random_network_in_groups_or_in_time(rows):
     outcome = fdrcore.evaluate(fdrcore.estimate_fdr(fdrcore.learn(data)), network).at(q=0.01)
     assert outcome.false <= 1
     assert outcome.power > 0.6
+
+
+def test_an_outcome_with_independent_noise_is_tested_on_all_rows(rng):
+    """The causes hardly change within firms."""
+    table = made.panel(rng.normal(size=(40, made.WIDTH)) + 0.02 * rng.normal(size=(25, 40, made.WIDTH)).cumsum(axis=0))
+    table = table.drop(columns=made.NAMES[4:])
+    table["outcome"] = 0.25 * table.v0 - 0.25 * table.v1 + rng.normal(size=len(table))
+    assert kept(table) == {("outcome", "v0", 0, "within"), ("outcome", "v1", 0, "within")}
+
+
+def test_groups_that_are_mostly_single_only_discount_the_rows(rng):
+    groups = np.concatenate([np.arange(400), np.repeat(np.arange(10), 15)])
+    table = pd.DataFrame(3 * rng.normal(size=(400, 8))[groups] + rng.normal(size=(550, 8))).assign(id=groups)
+    (part,) = fdrcore.learn(table, method="mmpc").parts
+    kish = 1 + (np.bincount(groups)[groups].mean() - 1) * 0.9**2
+    assert 1 / part.skeleton.data.row_share == pytest.approx(kish, rel=0.2)
+
+
+def test_a_study_in_time_scores_its_samples():
+    study = fdrcore.Study(networks=["gaussian-6-5-series"], sizes=[300], replicates=2, error_types=True)
+    table = fdrcore.run_study(study).curves.query("axis == 'q' and level == 0.05").set_index("measure").value
+    assert table["fdr"] < 0.2
+    assert table["power"] > 0.5

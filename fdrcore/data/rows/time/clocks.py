@@ -85,7 +85,7 @@ def _read(name: Hashable, column: pd.Series) -> Clock | None:
         times, dated = column.to_numpy(float, na_value=np.nan), False
         times = np.where(np.isfinite(times), times, np.nan)
         if np.fmin.reduce(times) > 1e7 and np.fmax.reduce(times) < 3e7:
-            days = _days(pd.to_datetime(pd.Index(times), format="%Y%m%d", errors="coerce", utc=True))
+            days = _days(pd.to_datetime(pd.Index(times).astype(str), format="%Y%m%d.0", errors="coerce", utc=True))
             times, dated = (days, True) if (np.isnan(days) == np.isnan(times)).all() else (times, False)
     elif column.dtype.kind == "M":
         times, dated = _days(pd.to_datetime(pd.Index(column), utc=True)), True
