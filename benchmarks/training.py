@@ -93,3 +93,23 @@ graded.levels, faults.levels, risks.levels, rules.levels = (
     [2, 3, 4],
 )
 STYLES = {style.__name__: style for style in (graded, faults, risks, rules)}
+
+
+def rating_scales(network, rows, rng):
+    """A Gaussian network's sample, each variable cut into 4 to 7 levels at thresholds of its own."""
+    table, levels = network.sample(rows, rng), rng.integers(4, 8)
+    cuts = np.linspace(-1.6, 1.6, levels + 1)[1:-1] * 1.25
+    standard = (table - table.mean()) / table.std()
+    return standard.apply(lambda column: np.digitize(column, cuts + rng.normal(0, 0.4)) + 1)
+
+
+def distorted(network, rows, rng):
+    """A Gaussian network's sample as a survey might hold it: skewed, rounded to counts, or censored at zero."""
+    table = network.sample(rows, rng)
+    shapes = (lambda z: z, np.exp, lambda z: np.round(np.exp(0.6 * z + 1.5)), lambda z: np.maximum(z, -1.3))
+    return ((table - table.mean()) / table.std()).apply(lambda column: shapes[rng.integers(len(shapes))](column))
+
+
+def whole_number_codes(network, rows, rng):
+    """A categorical network's sample, with each level written as its number."""
+    return network.sample(rows, rng).apply(lambda column: column.cat.codes.astype(int))

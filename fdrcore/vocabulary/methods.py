@@ -82,6 +82,7 @@ METHODS = {
             "probability",
             "Averaged over many plausible networks, {pair} are linked with probability {probability}.",
         ),
+        steps=("hub_bound", "blind_tests", "derived_columns"),
         replay="search.methods.mmpc:search",
         ranks_by_tests=False,
         max_variables=5000,

@@ -113,7 +113,7 @@ def _canonical_information(
             for k in range(given, middle):
                 value -= cross[i, k] * cross[j, k]
             for k in range(middle, j):
-                value -= rest[i, k] * rest[j, k] / rest[k, k]
+                value -= rest[i, k] * rest[j, k] / rest[k, k] if rest[k, k] > 2.0 * tolerance else 0.0
             rest[i, j] = value
         left = max(rest[i, i], tolerance - 1.0)
         rest[i, i] = 1.0 + left

@@ -9,10 +9,11 @@ import numpy as np
 
 from fdrcore.kernels.jit.compiler import inlined, kernel
 from fdrcore.kernels.jit.elementary import exp_of_negative
+from fdrcore.kernels.order_mcmc.families import count_candidates
 
 
 class Partners(NamedTuple):
-    """Rows starts[v]:starts[v + 1] are the variables that are candidates of v, or have it as theirs."""
+    """Rows starts[v]:starts[v + 1] are the variables that are influential candidates of v, or have it as theirs."""
 
     starts: np.ndarray
     others: np.ndarray
@@ -21,11 +22,28 @@ class Partners(NamedTuple):
 
 
 class Chain(NamedTuple):
+    candidates: np.ndarray
     places: np.ndarray
-    masks: np.ndarray  # each variable's candidates that come before it
+    masks: np.ndarray  # each variable's influential candidates that come before it
     sorted_rows: np.ndarray  # the rows of Partners, each variable's by place as last seen
     weights: np.ndarray  # scratch: one more than the most partners
     random: np.ndarray  # one uint64
+
+
+@kernel
+def mark_influential(totals: np.ndarray, candidates: np.ndarray, least: float, out: np.ndarray) -> None:
+    """Whether a candidate can add more than `least` to a variable's score. The others hardly bear on the order."""
+    for variable in range(len(candidates)):
+        size = count_candidates(candidates[variable])
+        for bit in range(size):
+            step, found = 1 << bit, False
+            for block in range(0, 1 << size, 2 * step):
+                for mask in range(block, block + step):
+                    for scores in totals:
+                        found |= scores[variable, mask + step] - scores[variable, mask] > least
+                if found:
+                    break
+            out[variable, bit] = found
 
 
 @inlined
@@ -95,7 +113,9 @@ def run_chain(
         if 4 * sweep >= 3 * len(schedule) and sweep % 2:
             samples += 1
             for variable in range(len(totals)):
-                mask = chain.masks[variable]
+                mask = 0
+                for bit, candidate in enumerate(chain.candidates[variable]):
+                    mask |= (candidate >= 0 and chain.places[candidate] < chain.places[variable]) << bit
                 for bit in range(arcs.shape[1]):
                     share = 0.0
                     if mask >> bit & 1:

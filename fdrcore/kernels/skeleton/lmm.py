@@ -2,9 +2,9 @@
 
 Edge e has the ends 2e and 2e + 1. An end's value is the largest log Bayes factor for independence over
 the subsets of its owner's known neighbours, so with the prior odds it gives the one-sided CPPD. Posteriors
-round to 1, so edges are ranked by their doubt: the log odds against the joint CPPD.
+round to 1, so edges are ranked by their log odds against the joint CPPD.
 
-A new neighbour can only raise a doubt. So an absent edge is brought up to date only when it is the best.
+A new neighbour can only raise those odds. So an absent edge is brought up to date only when it is the best.
 """
 
 import math
@@ -45,7 +45,7 @@ class Queues(NamedTuple):
 class Plan(NamedTuple):
     log_prior_odds: float  # of independence
     omega: float
-    max_doubt: float  # from gamma
+    max_log_odds: float  # from gamma
     max_size: int
 
 
@@ -55,24 +55,24 @@ def _probability(plan: Plan, edges: Edges, end: int) -> float:
 
 
 @kernel
-def joint_doubt(first: float, second: float) -> float:
+def joint_log_odds(first: float, second: float) -> float:
     """With one-sided odds a and b against a link, the odds against the product of the two are a + b + ab."""
     top = max(first, second, first + second)
     return top + math.log(math.exp(first - top) + math.exp(second - top) + math.exp(first + second - top))
 
 
 @inlined
-def _doubt(plan: Plan, edges: Edges, edge: int) -> float:
+def _log_odds(plan: Plan, edges: Edges, edge: int) -> float:
     values = edges.ends.values
-    return joint_doubt(values[2 * edge] + plan.log_prior_odds, values[2 * edge + 1] + plan.log_prior_odds)
+    return joint_log_odds(values[2 * edge] + plan.log_prior_odds, values[2 * edge + 1] + plan.log_prior_odds)
 
 
 @inner
 def _requeue(plan: Plan, edges: Edges, queues: Queues, edge: int, step: int) -> None:
-    doubt, added = _doubt(plan, edges, edge), edges.added[edge]
+    log_odds, added = _log_odds(plan, edges, edge), edges.added[edge]
     movable = added >= 0 and step - added >= PROTECTED_STEPS
-    set_key(queues.best_absent, edge, doubt if added == ABSENT else np.inf)
-    set_key(queues.worst_present, edge, -doubt if movable else np.inf)
+    set_key(queues.best_absent, edge, log_odds if added == ABSENT else np.inf)
+    set_key(queues.worst_present, edge, -log_odds if movable else np.inf)
     for end in range(2 * edge, 2 * edge + 2):
         lead = _probability(plan, edges, end) - _probability(plan, edges, end ^ 1) + plan.omega
         value, open_to_change = edges.ends.values[end], movable and edges.aware[end ^ 1]
@@ -149,9 +149,9 @@ def _best_absent(
 
 @inlined
 def _log(events: np.ndarray, count: int, kind: int, plan: Plan, edges: Edges, end: int) -> int:
-    """An event's row: its kind, its end, the edge's doubt, and both ends' awareness."""
+    """An event's row: its kind, its end, the edge's log_odds, and both ends' awareness."""
     edge, row = end // 2, events[count]
-    row[0], row[1], row[2] = kind, end, _doubt(plan, edges, edge)
+    row[0], row[1], row[2] = kind, end, _log_odds(plan, edges, edge)
     row[3], row[4] = edges.aware[2 * edge], edges.aware[2 * edge + 1]
     return count + 1
 
@@ -182,13 +182,13 @@ def rank_edges(
         end = -1
         if kind == ADD or kind == SWAP_OUT:
             best = _best_absent(test, rules, plan, edges, queues, step, scratch)
-            doubt = queues.best_absent.keys[best] if best >= 0 else np.inf
+            log_odds = queues.best_absent.keys[best] if best >= 0 else np.inf
             worst = front(queues.worst_present)
-            if kind == SWAP_OUT and worst >= 0 and -queues.worst_present.keys[worst] > doubt:
+            if kind == SWAP_OUT and worst >= 0 and -queues.worst_present.keys[worst] > log_odds:
                 end = 2 * worst
             if kind == ADD:
                 # Past max_size, growth goes on while a link is more likely than not: the graph may be dense.
-                growing = best >= 0 and doubt <= plan.max_doubt and (size < plan.max_size or doubt < 0.0)
+                growing = best >= 0 and log_odds <= plan.max_log_odds and (size < plan.max_size or log_odds < 0.0)
                 growing = growing and count + size + 5 < len(events)
                 step += 1 if growing else PROTECTED_STEPS
                 for place in range(PROTECTED_STEPS):

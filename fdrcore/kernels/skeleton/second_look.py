@@ -16,8 +16,8 @@ from fdrcore.kernels.jit.intrinsics import take_ticket
 from fdrcore.kernels.skeleton.subsets import Evidence, contains, exceeds, store_set, stored_set
 
 MAX_SET = 16
-RIVALS = 6  # of each end
-RIVAL_LEAVES = 2 / 3  # of the dependence, at most, for its test to count
+NEAR_MISSES = 6  # of each end
+NEAR_MISS_LEAVES = 2 / 3  # of the dependence, at most, for its test to count
 
 
 class Review(NamedTuple):
@@ -26,7 +26,7 @@ class Review(NamedTuple):
     pool: int  # variables to draw a set from; with 0, links are only described
     largest: int  # the largest set to try
     from_all: bool  # also shrink from the whole pool, which suits tests whose power survives large sets
-    flexible: bool  # the thorough test differs from the plain one
+    retests: bool  # also give the thorough test the common neighbours, each alone and all together
 
 
 class Graph(NamedTuple):
@@ -99,7 +99,7 @@ def _climb(
 
 
 @inlined
-def _try_rivals(
+def _try_near_misses(
     test: Test, rules: Rules, graph: Graph, x: int, y: int, given: np.ndarray, value: float, trial: np.ndarray
 ) -> tuple[float, int]:
     """Adds to the set, in turn, each variable that nearly became a neighbour. Returns the best p-value and variable.
@@ -109,19 +109,19 @@ def _try_rivals(
     """
     starts, best, excess = graph.starts, -1, np.inf
     for end in (x, y):
-        for rival in graph.neighbours[starts[2 * end + 1] : starts[2 * end + 2]][:RIVALS]:
-            if rival == x or rival == y or contains(given, rival) or value > rules.ceiling:
+        for near_miss in graph.neighbours[starts[2 * end + 1] : starts[2 * end + 2]][:NEAR_MISSES]:
+            if near_miss == x or near_miss == y or contains(given, near_miss) or value > rules.ceiling:
                 continue
             if excess == np.inf:
                 _, result = consider(test, rules, x, y, given, 0.0, PLAIN)
                 excess = result.statistic - result.df
             # It can explain no more than it shares with the other end, and that test reuses the groups.
-            _, shared = consider(test, rules, x + y - end, rival, given, 0.0, PLAIN)
-            if shared.statistic < (1 - RIVAL_LEAVES) * excess:
+            _, shared = consider(test, rules, x + y - end, near_miss, given, 0.0, PLAIN)
+            if shared.statistic < (1 - NEAR_MISS_LEAVES) * excess:
                 continue
-            tried, result = consider(test, rules, x, y, _toggle(given, rival, trial), value, PLAIN)
-            if exceeds(tried, value) and result.df > 0 and result.statistic - result.df < RIVAL_LEAVES * excess:
-                value, best = tried, rival
+            tried, result = consider(test, rules, x, y, _toggle(given, near_miss, trial), value, PLAIN)
+            if exceeds(tried, value) and result.df > 0 and result.statistic - result.df < NEAR_MISS_LEAVES * excess:
+                value, best = tried, near_miss
     return value, best
 
 
@@ -155,11 +155,11 @@ def review_links(
                     value = tried
                     store_set(deciding, stored_set(state))
         if deciding[0] < review.largest:
-            value, rival = _try_rivals(test, rules, graph, x, y, stored_set(deciding), value, trial)
-            if rival >= 0:
-                store_set(deciding, _toggle(stored_set(deciding), rival, trial))
+            value, near_miss = _try_near_misses(test, rules, graph, x, y, stored_set(deciding), value, trial)
+            if near_miss >= 0:
+                store_set(deciding, _toggle(stored_set(deciding), near_miss, trial))
         # The thorough test: given the deciding set, then each common neighbour alone, then all of them.
-        for attempt in range(-1, common + (common > 1) if review.flexible else 0):
+        for attempt in range(-1, common + (common > 1) if review.retests else 0):
             z = pool[attempt : attempt + 1] if 0 <= attempt < common else pool[:common]
             z = stored_set(deciding) if attempt < 0 else z
             if value <= rules.ceiling and (attempt < 0 or len(z) <= review.largest):

@@ -13,6 +13,10 @@ from fdrcore.search.citests.features import Features, linear_test_factory, score
 from fdrcore.search.citests.prepared import PreparedTest
 from fdrcore.search.citests.tables import table_test_factory
 
+# Shares of the variables, in a network that is scored by tables.
+LEAST_CATEGORICAL = 0.25
+MOST_CONTINUOUS = 0.12
+
 
 class Calibrated(PreparedTest):
     @property
@@ -23,16 +27,17 @@ class Calibrated(PreparedTest):
         linear = "a likelihood-ratio test on normal scores, with terms for curves, where an ordered variable took part"
         latent = " (conditioning on an ordinal variable both as observed and, by polychoric correlation, as latent)"
         linear += latent * ("ordinal" in self.data.kinds and self.data.nuisance is None)
-        return ", and ".join([tables] * bool(self._in_tables.any()) + [linear] * (not self.tables_only))
+        return ", and ".join([tables] * bool(self.in_tables.any()) + [linear] * (not self.tables_only))
 
     @cached_property
-    def _in_tables(self) -> NDArray[np.bool_]:
+    def in_tables(self) -> NDArray[np.bool_]:
         """A table would waste an order, and cannot hold a nuisance design fixed."""
         return (np.array(self.data.kinds)[self.order] == "categorical") & (self.data.nuisance is None)
 
-    @cached_property
-    def tables_only(self) -> bool:
-        return bool(self._in_tables.all())
+    @property
+    def scored_by_tables(self) -> bool:
+        """A line misses the rules and interactions among categories. It wins where ordered variables abound."""
+        return bool(self.data.is_numeric.mean() <= MOST_CONTINUOUS and self.in_tables.mean() >= LEAST_CATEGORICAL)
 
     @property
     def is_flexible(self) -> bool:
@@ -49,10 +54,10 @@ class Calibrated(PreparedTest):
 
     def factory(self) -> Callable[[], Test]:
         data = self.data
-        if self._in_tables.sum() < 2 and not self.tables_only:
+        if self.in_tables.sum() < 2 and not self.tables_only:
             return self.new_linear_test
         new_tables = table_test_factory(self.new_counter, data.n_rows, calibrated=True)
         if self.tables_only:
             return new_tables
         new_linear = self.new_linear_test
-        return lambda: bind(MixedTest(new_tables(), new_linear(), self._in_tables))
+        return lambda: bind(MixedTest(new_tables(), new_linear(), self.in_tables))

@@ -3,16 +3,21 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fdrcore.errors import InputError
 from fdrcore.kernels.citests.handles import Test
+from fdrcore.runtime.caching import cached_property
 from fdrcore.search.citests.prepared import PreparedTest
 from fdrcore.search.citests.tables import table_test_factory
 
 
 class GTest(PreparedTest):
     sentence = "the G test with adjusted degrees of freedom"
-    tables_only = True
+
+    @cached_property
+    def in_tables(self) -> NDArray[np.bool_]:
+        return np.ones(len(self.order), bool)
 
     def factory(self) -> Callable[[], Test]:
         data = self.data

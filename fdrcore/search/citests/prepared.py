@@ -14,7 +14,7 @@ from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.caching import cached_property
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.citests.features import Features, linear_test_factory, raw_features
-from fdrcore.search.citests.tables import counter_factory
+from fdrcore.search.citests.tables import binned, counter_factory
 from fdrcore.search.rows.own_past import given_own_past
 
 
@@ -37,10 +37,19 @@ class PreparedTest(ABC):
     def factory(self) -> Callable[[], Test]:
         """Each call of the result gives a handle with its own scratch space. Refuses data that it cannot test."""
 
-    @property
+    @cached_property
+    def in_tables(self) -> NDArray[np.bool_]:
+        """The variables that are tested among themselves in contingency tables."""
+        return np.zeros(len(self.order), bool)
+
+    @cached_property
     def tables_only(self) -> bool:
-        """Whether every test is one of a contingency table."""
-        return False
+        return bool(self.in_tables.all())
+
+    @property
+    def scored_by_tables(self) -> bool:
+        """Whether contingency tables suit a network of these variables better than a linear model does."""
+        return self.tables_only
 
     @property
     def is_flexible(self) -> bool:
@@ -54,6 +63,13 @@ class PreparedTest(ABC):
     @cached_property
     def new_counter(self) -> Callable[[], Counter]:
         return counter_factory(self.data, self.order, self.largest_set)
+
+    @cached_property
+    def new_binned_counter(self) -> Callable[[], Counter]:
+        """For scores, in which continuous variables take part too."""
+        if not len(self.data.numbers):
+            return self.new_counter
+        return counter_factory(binned(self.data), self.order, self.largest_set)
 
     @cached_property
     def features(self) -> Features:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.data.dataset import Dataset
+from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.kernels.citests import counting
 from fdrcore.kernels.citests.binding import bind
 from fdrcore.kernels.citests.counting import Counter
@@ -16,7 +17,19 @@ from fdrcore.kernels.citests.keys import RADIX
 from fdrcore.kernels.citests.table_test import TableTest
 from fdrcore.kernels.jit.intrinsics import BLOCK
 
+BINS = 5
 MAX_CELLS = 1 << 25  # in the groups that occur; a larger table is untestable
+
+
+def binned(data: Dataset) -> Dataset:
+    """With each continuous variable cut at its quantiles."""
+    codes = np.empty((len(data.names), data.n_rows), np.uint8)
+    codes[~data.is_numeric] = data.codes
+    for variable, values in zip(np.flatnonzero(data.is_numeric), data.numbers, strict=True):
+        cuts = np.sort(values)[np.arange(1, BINS) * np.count_nonzero(~np.isnan(values)) // BINS]
+        codes[variable] = np.where(np.isnan(values), MISSING, np.searchsorted(cuts, values))
+    labels = tuple(own or tuple(map(str, range(BINS))) for own in data.labels)
+    return replace(data, kinds=("categorical",) * len(codes), labels=labels, codes=codes, numbers=data.numbers[:0])
 
 
 def counter_factory(data: Dataset, order: NDArray[np.int64], largest_set: int) -> Callable[[], Counter]:

@@ -57,7 +57,7 @@ def score_links(problem: Problem, links: NDArray[np.int64]) -> Families:
 
 def sample_orders(problem: Problem, families: Families, weight: float = 1.0) -> Orders:
     """With the evidence weighed at `weight`, an inverse temperature."""
-    candidates, partners = families.candidates, partners_of(families.candidates)
+    candidates, partners = families.candidates, partners_of(families)
     streams = np.random.default_rng(problem.settings.seed).spawn(CHAINS)
     cooling = np.geomspace(min(HOT_ROWS / problem.data.n_rows, weight), weight, COOLING_SWEEPS)
     steady, drawn = np.full(SWEEPS_BETWEEN, weight), np.empty((CHAINS, DRAWS, problem.size))

@@ -7,15 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.notes import plural
 from fdrcore.errors import InputError
+from fdrcore.kernels.citests.blindness import visible_excess
 from fdrcore.kernels.citests.independence import FORBIDDEN
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.effects.record import in_words
 from fdrcore.search.explain.across_parts import in_context, parts_testing
-from fdrcore.search.explain.tracing import Trial, deciding, in_users_terms, link_trials, trace_pairs
+from fdrcore.search.explain.tracing import Trial, deciding, in_users_terms, link_trials, test_pair, trace_pairs
 from fdrcore.search.knowledge import allowed_arcs
 from fdrcore.search.problem import Problem, position_of
 from fdrcore.search.skeleton import HasSkeleton, Part, Skeleton, as_skeleton, from_parts
+
+VERY_STRONG = 0.5  # a non-centrality for each row, as of a correlation of 0.6
 
 
 class Explanation(NamedTuple):
@@ -177,6 +181,30 @@ def _absence(skeleton: Skeleton, x: int, y: int) -> Explanation:
             "untestable", f"{pair} could not be tested {condition}: {cause}. They may still be linked.", trial
         )
     if trial.log_p > math.log(skeleton.settings.alpha):
+        if cause := _why_blind(skeleton, trial):
+            sentence = f"{pair} could not be judged {condition} (p = {p_text(trial.log_p)}): {cause}."
+            return Explanation("untestable", f"{sentence} They may still be linked.", trial)
         return Explanation("independent", f"{pair} look independent {condition}: {_figures(trial)}.", trial)
     sentence = f"{pair} show too little evidence for this method to rank them. The weakest came {condition}"
     return Explanation("unlikely", f"{sentence}: {_figures(trial)}.", trial)
+
+
+def _why_blind(skeleton: Skeleton, trial: Trial) -> str:
+    """Why a test that found nothing could hardly have found anything, or "" if it could."""
+    data, ends = skeleton.data, (trial.x, trial.y)
+    if not skeleton.settings.runs("blind_tests"):
+        return ""
+    alone = test_pair(data, *ends, settings=skeleton.settings) if trial.given else trial
+    shared = [test_pair(data, end, member, settings=skeleton.settings) for end in ends for member in trial.given]
+    closest = max(shared, key=lambda each: each.strength, default=None)
+    variation = max(1 - closest.strength**2, 1e-9) if closest else 1.0
+    # Dependences as non-centralities for each row: the least that this test would show, and the pair's own.
+    visible, own = (
+        visible_excess(trial.df) / max(trial.n * variation, 1),
+        (alone.statistic - alone.df) / max(alone.n, 1),
+    )
+    if visible < max(own, min(2 * visible_excess(alone.df) / max(alone.n, 1), VERY_STRONG)):
+        return ""
+    if closest and variation < 0.5:
+        return f"{listed(data, (closest.x, closest.y))} are too alike for these rows to tell them apart"
+    return f"{plural(trial.n, 'row')} would not have shown even a strong dependence"

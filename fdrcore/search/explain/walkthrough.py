@@ -100,9 +100,9 @@ def lmm_steps(data: Dataset, settings: Settings | None = None) -> list[Step]:
     aware: dict[Pair, tuple[bool, bool]] = {}
     scores: dict[Pair, float] = {}
     steps = [Step("start", "LMM starts with no links.", (), (), {})]
-    for kind, end, doubt, *knows in run.events.tolist():
+    for kind, end, log_odds, *knows in run.events.tolist():
         pair = tuple(problem.order[run.pairs[int(end) // 2]].tolist())
-        aware[pair], scores[pair] = (bool(knows[0]), bool(knows[1])), float(expit(-doubt))
+        aware[pair], scores[pair] = (bool(knows[0]), bool(knows[1])), float(expit(-log_odds))
         own, other = (data.names[pair[side]] for side in ((1, 0) if end % 2 else (0, 1)))
         link = f"{own} – {other} (joint CPPD {scores[pair]:.3f})"
         who = "Both ends are" if all(knows) else f"Only {data.names[pair[int(np.argmax(knows))]]} is"

@@ -24,32 +24,42 @@ PRIOR_SAMPLE = 200_000
 
 class Run(NamedTuple):
     pairs: NDArray[np.int64]  # the candidate edges
+    marginals: NDArray[np.float64]
     events: NDArray[np.float64]
     sets: NDArray[np.int64]
     log_prior_odds: float
 
 
 def search(problem: Problem, around: list[int] | None) -> Found:
-    links, log_scale, aware = lmm(problem)
+    run = run_lmm(problem)
+    links, log_scale, aware = _ranking(run, problem.settings.gamma)
     ranked, likely = links._replace(log_p=log_scale), log_scale < math.log(0.5)
     neighbours = join([ranked.take(likely), problem.required_links()])
-    outcomes = review(problem, links, neighbours, ranked.take(~likely), ceiling=math.inf)
+    outcomes = review(problem, links, neighbours, _unlikely_pairs(problem, run, ranked, likely), ceiling=math.inf)
     if problem.settings.runs("lmm_floor"):
         log_scale = np.maximum(log_scale, least_log_local_fdr(links.log_p))
     found = Found.by_p_value(links, outcomes)._replace(log_scale=log_scale, aware=aware)
     return found.take(log_scale <= math.log1p(-problem.settings.gamma))
 
 
-def lmm(problem: Problem) -> Ranking:
+def _unlikely_pairs(problem: Problem, run: Run, ranked: Links, likely: NDArray[np.bool_]) -> Links:
+    """Each variable's closest partner, then the unlikely links: a common cause that lost its links is among them."""
+    ends, by_strength = run.pairs.ravel(), np.argsort(np.repeat(run.marginals, 2), kind="stable")
+    closest = np.unique(by_strength[np.unique(ends[by_strength], return_index=True)[1]] // 2)
+    pairs = join([ranked.take(likely), problem.new_links(*run.pairs[closest].T), ranked.take(~likely)])
+    distinct = np.unique(pairs.x * problem.size + pairs.y, return_index=True)[1]
+    return pairs.take(distinct[distinct >= likely.sum()])
+
+
+def _ranking(run: Run, gamma: float) -> Ranking:
     """Links in the reverse order of their deletion. A link's scale is the least 1 - gamma that would keep it."""
-    run = run_lmm(problem)
     deletions = run.events[run.events[:, 0] == kernel.DELETE]
-    doubts = np.minimum.accumulate(deletions[:, 2])[::-1]
-    kept = doubts <= _max_doubt(problem.settings.gamma)
+    log_odds = np.minimum.accumulate(deletions[:, 2])[::-1]
+    kept = log_odds <= _max_log_odds(gamma)
     deletions = deletions[::-1][kept]
     edges = deletions[:, 1].astype(np.int64) // 2
     links = Links(run.pairs[edges, 0], run.pairs[edges, 1], np.full(len(edges), -np.inf), run.sets[edges])
-    return Ranking(links, -np.logaddexp(0.0, -doubts[kept]), deletions[:, 3:5].astype(bool))
+    return Ranking(links, -np.logaddexp(0.0, -log_odds[kept]), deletions[:, 3:5].astype(bool))
 
 
 def run_lmm(problem: Problem) -> Run:
@@ -57,12 +67,12 @@ def run_lmm(problem: Problem) -> Run:
     pairs, marginals, log_prior_odds = candidates(problem)
     edges = _new_edges(problem, pairs, marginals)
     one_sided = marginals + log_prior_odds
-    doubts = np.where(edges.added == kernel.ABSENT, one_sided + np.logaddexp(math.log(2), one_sided), np.inf)
+    log_odds = np.where(edges.added == kernel.ABSENT, one_sided + np.logaddexp(math.log(2), one_sided), np.inf)
     empty = [new_tournament(np.full(size * len(pairs), np.inf)) for size in (1, 2, 2)]
-    queues = kernel.Queues(new_tournament(doubts), *empty)
+    queues = kernel.Queues(new_tournament(log_odds), *empty)
     # In gamma mode only gamma ends the growth.
     max_size = len(pairs) if settings.gamma else int(EDGES_PER_VARIABLE * problem.size)
-    plan = kernel.Plan(log_prior_odds, float(settings.omega), _max_doubt(settings.gamma), max_size)
+    plan = kernel.Plan(log_prior_odds, float(settings.omega), _max_log_odds(settings.gamma), max_size)
     # Three additions bring at most three repairs and leave at least two edges, each deleted at the end.
     events, sets = np.empty((4 * len(pairs) + 16, 5)), np.zeros((len(pairs), problem.largest_set + 1), np.int64)
     scratch, progress, workers = problem.new_scratch(4), problem.progress, problem.workers
@@ -73,10 +83,10 @@ def run_lmm(problem: Problem) -> Run:
         ceiling=math.inf,
     )
     progress.check()
-    return Run(pairs, events[:count], sets, log_prior_odds)
+    return Run(pairs, marginals, events[:count], sets, log_prior_odds)
 
 
-def _max_doubt(gamma: float) -> float:
+def _max_log_odds(gamma: float) -> float:
     return math.log((1 - gamma) / gamma) if gamma else math.inf
 
 

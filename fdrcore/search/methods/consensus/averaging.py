@@ -20,17 +20,18 @@ class Effort(NamedTuple):
     parents: int
     early_rounds: int
     early_sweeps: int
-    early_chains: int = 8
+    early_chains: int
 
 
-# The linear score is cheap: its cost grows with neither rows nor cells.
-FOR_TABLES = Effort(candidates=10, parents=7, early_rounds=3, early_sweeps=60)
-FOR_LINEAR = Effort(candidates=15, parents=12, early_rounds=4, early_sweeps=100)
+# The cheaper a score, the more candidates it can afford.
+FOR_TABLES = Effort(candidates=10, parents=7, early_rounds=3, early_sweeps=60, early_chains=4)
+FOR_CURVES = Effort(candidates=12, parents=10, early_rounds=3, early_sweeps=60, early_chains=8)
+FOR_LINES = Effort(candidates=15, parents=12, early_rounds=4, early_sweeps=60, early_chains=8)
 
 
 def average_networks(problem: Problem, shortlisted: NDArray[np.int64], start: Links) -> Average:
     """The first candidates are the neighbours in `start`, and later ones come from each variable's shortlist."""
-    effort = FOR_TABLES if problem.test.tables_only else FOR_LINEAR
+    effort = FOR_TABLES if problem.test.scored_by_tables else FOR_CURVES if problem.test.is_flexible else FOR_LINES
     size, width = problem.size, min(effort.candidates, problem.size - 1)
     random, scores = np.random.default_rng(problem.settings.seed), scores_for(problem, width, effort.parents)
     if width == size - 1:

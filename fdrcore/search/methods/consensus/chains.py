@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.kernels.order_mcmc.families import Families
-from fdrcore.kernels.order_mcmc.orders import Chain, Partners, run_chain
+from fdrcore.kernels.order_mcmc.orders import Chain, Partners, mark_influential, run_chain
 from fdrcore.runtime.threads import map_threads
 from fdrcore.search.problem import Problem
 
 HOT_ROWS = 30  # a chain starts as if the data had only this many rows
+LEAST_INFLUENCE = 0.4  # on a log score, for a candidate to steer the chains
 WARM = 0.2  # the inverse temperature at which near alternatives to a link still get a share
 
 
@@ -22,9 +23,11 @@ class Average(NamedTuple):
     cold: NDArray[np.float64]  # at full weight
 
 
-def partners_of(candidates: NDArray[np.int64]) -> Partners:
-    size = len(candidates)
-    children, slots = np.nonzero(candidates >= 0)
+def partners_of(families: Families) -> Partners:
+    candidates, size = families.candidates, len(families.candidates)
+    influential = np.zeros(candidates.shape, bool)
+    mark_influential(families.totals, candidates, LEAST_INFLUENCE, influential)
+    children, slots = np.nonzero(influential)
     parents = candidates[children, slots]
     keys, rows = np.unique(np.concatenate([children * size + parents, parents * size + children]), return_inverse=True)
     own, theirs = np.zeros((2, len(keys)), np.int64)
@@ -35,13 +38,14 @@ def partners_of(candidates: NDArray[np.int64]) -> Partners:
 def new_chain(candidates: NDArray[np.int64], partners: Partners, random: np.random.Generator) -> Chain:
     """At a random order."""
     places, state = random.random(len(candidates)), random.integers(1 << 63, size=1, dtype=np.uint64)
-    masks = ((candidates >= 0) & (places[candidates] < places[:, None])) @ (1 << np.arange(candidates.shape[1]))
-    return Chain(places, masks, np.arange(len(partners.others)), np.empty(len(candidates) + 1), state)
+    owners = np.repeat(np.arange(len(candidates)), np.diff(partners.starts))
+    masks = np.bincount(owners, partners.own_bits * (places[partners.others] < places[owners]), len(candidates))
+    return Chain(candidates, places, masks.astype(np.int64), np.arange(len(owners)), np.empty(len(places) + 1), state)
 
 
 def sample_arcs(problem: Problem, families: Families, random: np.random.Generator, chains: int, sweeps: int) -> Average:
     """The chains take the score's two priors in turn."""
-    partners, candidates = partners_of(families.candidates), families.candidates
+    partners, candidates = partners_of(families), families.candidates
     schedules = _cooling(min(HOT_ROWS / problem.rules.rows, WARM), WARM, sweeps), _cooling(WARM, 1.0, sweeps // 2)
     arcs, streams = np.zeros((len(schedules), chains, *candidates.shape)), random.spawn(chains)
 

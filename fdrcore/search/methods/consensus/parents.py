@@ -52,7 +52,7 @@ class ParentChooser:
         problem, width = self.problem, self.width
         rows, candidates = np.full((problem.size, CONTEXTS), -1), np.full((problem.size, width), -1)
         allowed = problem.known.allowed_arcs if problem.data.knowledge else None
-        most_likely = 4 if problem.test.tables_only else width
+        most_likely = 4 if problem.test.scored_by_tables else width
         for child, (neighbours, parent_sets) in enumerate(zip(*beliefs, strict=True)):
             ranked = sorted(neighbours, key=neighbours.__getitem__, reverse=True)
             ranked = [

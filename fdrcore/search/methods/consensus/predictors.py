@@ -1,4 +1,4 @@
-"""What speaks for or against each link that averaging or MMPC has found. Consensus weighs these clues."""
+"""What speaks for or against each link that averaging or MMPC proposes."""
 
 from typing import NamedTuple
 
@@ -6,75 +6,89 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.kernels.citests.independence import REQUIRED
-from fdrcore.search.links import Links, store_sets
+from fdrcore.search.found import Found, Outcomes
 from fdrcore.search.marginals import marginal_blocks
+from fdrcore.search.methods import mmpc
 from fdrcore.search.methods.consensus.averaging import average_networks
 from fdrcore.search.methods.consensus.chains import Average
+from fdrcore.search.methods.consensus.checks import best_detours, check_links
 from fdrcore.search.methods.consensus.parents import shortlists
 from fdrcore.search.problem import Problem
-from fdrcore.search.queries import Query, ask
 
 LEAST_POSTERIOR = 0.02
 SURE = 1e-3  # a posterior nearer than this to 0 or 1 says no more
-RIVALS = 3
-GAPPY = 0.97  # a test that has a smaller share of the rows has gaps
+MOST_EVIDENCE = 4.5  # nor does a p-value below 1e-39
 
 
-class Clues(NamedTuple):
+class Predictors(NamedTuple):
     """One value for each link. The evidence of a p-value is log(1 - log p)."""
 
     posterior: NDArray[np.float64]  # as log odds
     warm_posterior: NDArray[np.float64]
-    detour: NDArray[np.float64]  # the log ratio of the best two-step path's weaker step to the link itself
-    past_parents: NDArray[np.float64]  # the least evidence given the child's other parents, with or without a rival
-    past_rivals: NDArray[np.float64]  # the least evidence given one rival or none
+    given_parents: NDArray[np.float64]  # the evidence given the child's other parents
+    weakest_test: NDArray[np.float64]  # the least evidence of any check
     by_mmpc: NDArray[np.float64]  # its evidence, or 0 if it rejected the link
-    crowding: NDArray[np.float64]  # log(1 + the expected other links of the end that has fewer)
-    rows: NDArray[np.float64]  # log(n / 1000), for n from 100 to 10,000
+    # The rest are circumstances, which may count either way.
+    detour: NDArray[np.float64]  # the log ratio of the best two-step path's weaker step to the link itself
+    triangles: NDArray[np.float64]  # log(1 + the expected common neighbours)
+    fewer_links: NDArray[np.float64]  # log(1 + the expected other links of the end that has fewer)
+    more_links: NDArray[np.float64]
+    other_parents: NDArray[np.float64]
+    density: NDArray[np.float64]  # the log of the expected links of a variable
+    warm_density: NDArray[np.float64]
+    rows: NDArray[np.float64]  # log(n / 1000), for n from 30 to 10,000
+    variables: NDArray[np.float64]  # log(p / 30), for p from 5 to 200
+    cells: NDArray[np.float64]  # the log of the degrees of freedom of the weakest test
+    complete: NDArray[np.float64]  # the share of the rows in the test given the other parents
+    by_tables: NDArray[np.float64]  # 1 if contingency tables scored the networks
+    flexible: NDArray[np.float64]  # 1 unless all variables are continuous and without curves
 
 
-class Suspects(NamedTuple):
-    links: Links  # each with the test that gave it the largest p-value
-    outcomes: NDArray[np.float64]
-    clues: Clues
-    gappy: NDArray[np.bool_]
+EVIDENCE = Predictors._fields[: Predictors._fields.index("detour")]
 
 
-def gather_clues(problem: Problem, by_mmpc: Links) -> Suspects:
-    size, rows = problem.size, problem.data.n_rows
+def propose_links(problem: Problem) -> tuple[Found, Predictors]:
+    """Each link comes with the check that gave it the largest p-value."""
+    size, rows, by_mmpc = problem.size, problem.rules.rows, mmpc.search(problem, None).links
     marginals = np.concatenate([block.copy() for _, block in marginal_blocks(problem, np.arange(size), ceiling=0.0)])
     shortlisted = shortlists(problem, marginals)
     average = average_networks(problem, shortlisted, by_mmpc)
     arcs, warm_arcs = _as_matrix(average, average.cold), _as_matrix(average, average.warm)
-    checked = np.zeros((size, size), np.float32)
-    checked[by_mmpc.x, by_mmpc.y] = by_mmpc.log_p
-    suspected = np.triu((arcs + arcs.T > LEAST_POSTERIOR) | (checked < 0))
-    x, y = np.nonzero(suspected & (problem.status != REQUIRED) if problem.status.size else suspected)
+    posteriors, log_p_by_mmpc = arcs + arcs.T, np.zeros((size, size), np.float32)
+    log_p_by_mmpc[by_mmpc.x, by_mmpc.y] = by_mmpc.log_p
+    proposed = np.triu((posteriors > LEAST_POSTERIOR) | (log_p_by_mmpc < 0))
+    x, y = np.nonzero(proposed & (problem.status != REQUIRED) if problem.status.size else proposed)
     children = np.where(arcs[x, y] >= arcs[y, x], x, y)
-    rivals, detours = _rivals(marginals, shortlisted[children], x, y)
+    parents, posterior = x + y - children, posteriors[x, y].astype(float)
+    middles, detours = best_detours(marginals, shortlisted[children], x, y)
+    weakest, given_parents = check_links(problem, arcs > 0.5, children, parents, middles)
+    degrees, near = posteriors.sum(axis=1, dtype=float), average.candidates[children]
+    common = (posteriors[x[:, None], near] * posteriors[y[:, None], near] * (near >= 0)).sum(axis=1, dtype=float)
 
-    queries = _queries(average, arcs, children, x + y - children, rivals)
-    log_p, outcomes = ask(problem, queries, thorough=True)
-    log_p, outcomes = log_p.reshape(len(x), 2, RIVALS + 1), outcomes.reshape(len(x), 2 * (RIVALS + 1), 7)
-    links, deciding = problem.new_links(x, y), log_p.reshape(outcomes.shape[:2]).argmax(axis=1)
-    links.log_p[:] = log_p.max(axis=(1, 2))
-    store_sets(links.sets, (queries[query][2] for query in deciding + np.arange(len(x)) * outcomes.shape[1]))
-    # Where a reliability rule skipped every test, there is no evidence.
-    past_parents, past_rivals = np.log1p(-np.nan_to_num(log_p.max(axis=2), neginf=0.0)).T
-    degrees = arcs.sum(axis=0, dtype=float) + arcs.sum(axis=1, dtype=float)
-    posterior = arcs[x, y] + arcs[y, x]
-    clues = Clues(
+    def for_all(value: float) -> NDArray[np.float64]:
+        return np.full(len(x), float(value))
+
+    predictors = Predictors(
         _log_odds(posterior),
         _log_odds(warm_arcs[x, y] + warm_arcs[y, x]),
+        _evidence(np.where(given_parents.log_p > -np.inf, given_parents.log_p, weakest.log_p)),
+        _evidence(weakest.log_p),
+        _evidence(log_p_by_mmpc[x, y]),
         detours,
-        past_parents,
-        past_rivals,
-        np.log1p(-checked[x, y].astype(float)),
+        np.log1p(common),
         np.log1p(np.minimum(degrees[x], degrees[y]) - posterior),
-        np.full(len(x), np.log(np.clip(rows, 100, 10_000) / 1000)),
+        np.log1p(np.maximum(degrees[x], degrees[y]) - posterior),
+        np.log1p(arcs.sum(axis=1, dtype=float)[children] - arcs[children, parents]),
+        for_all(np.log(0.3 + degrees.mean())),
+        for_all(np.log(0.3 + 2 * warm_arcs.sum(dtype=float) / size)),
+        for_all(np.log(np.clip(rows, 30, 10_000) / 1000)),
+        for_all(np.log(np.clip(size, 5, 200) / 30)),
+        np.log(np.clip(Outcomes.of(weakest.outcomes).df, 1, 1000)),
+        Outcomes.of(given_parents.outcomes).rows / rows,
+        for_all(problem.test.scored_by_tables),
+        for_all(problem.test.scored_by_tables or problem.test.is_flexible),
     )
-    gappy = outcomes[:, :, 3].min(axis=1) < GAPPY * rows
-    return Suspects(links, outcomes[np.arange(len(x)), deciding], clues, gappy)
+    return weakest._replace(x=x, y=y), predictors
 
 
 def _as_matrix(average: Average, chains: NDArray[np.float64]) -> NDArray[np.float32]:
@@ -85,39 +99,11 @@ def _as_matrix(average: Average, chains: NDArray[np.float64]) -> NDArray[np.floa
     return matrix
 
 
-def _log_odds(probabilities: NDArray[np.float32]) -> NDArray[np.float64]:
+def _log_odds(probabilities: NDArray[np.floating]) -> NDArray[np.float64]:
     clipped = np.clip(probabilities.astype(float), SURE, 1 - SURE)
     return np.log(clipped / (1 - clipped))
 
 
-def _rivals(
-    marginals: NDArray[np.float64], others: NDArray[np.int64], x: NDArray[np.int64], y: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The variables that depend most on both ends, padded with -1, and the detour through the first.
-
-    By the data-processing inequality, each step of a path that explains a link is stronger than the link.
-    """
-    others = np.pad(others, ((0, 0), (0, RIVALS)), constant_values=-1)
-    weaker = np.maximum(marginals[x[:, None], others], marginals[y[:, None], others])
-    weaker = np.where(others < 0, 0.0, np.minimum(weaker, 0.0))
-    best = np.argsort(weaker, axis=1, kind="stable")[:, :RIVALS]
-    rivals = np.where(np.take_along_axis(weaker, best, axis=1) < 0, np.take_along_axis(others, best, axis=1), -1)
-    return rivals, np.clip(np.log1p(-weaker.min(axis=1)) - np.log1p(-marginals[x, y]), -1.5, 1.5)
-
-
-def _queries(
-    average: Average,
-    arcs: NDArray[np.float32],
-    children: NDArray[np.int64],
-    parents: NDArray[np.int64],
-    rivals: NDArray[np.int64],
-) -> list[Query]:
-    """For each link: given the child's other parents and then given nothing, each alone and with each rival."""
-    candidates = average.candidates[children]
-    others = np.where((arcs[children[:, None], candidates] > 0.5) & (candidates != parents[:, None]), candidates, -1)
-    return [
-        (child, parent, sorted({*given, rival} - {-1}))
-        for child, parent, family, own in zip(*(a.tolist() for a in (children, parents, others, rivals)), strict=True)
-        for given in (family, ())
-        for rival in (-1, *own)
-    ]
+def _evidence(log_p: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Where a reliability rule skipped every test, there is none."""
+    return np.minimum(np.log1p(-np.nan_to_num(log_p.astype(float), neginf=0.0)), MOST_EVIDENCE)

@@ -26,7 +26,7 @@ class Scores(ABC):
     """Every set of each variable's candidates, scored under two priors. The candidates can be replaced."""
 
     def __init__(self, problem: Problem, width: int, most_parents: int) -> None:
-        self.problem, counts = problem, np.arange(min(most_parents, width))
+        self.problem, counts = problem, np.arange(min(most_parents, width, problem.size - 1))
         counts = np.maximum(
             counts - own_pasts(problem.data).shape[1], 0
         )  # one's own past makes no other parent likelier
@@ -61,8 +61,12 @@ class TableScores(Scores):
         problem, width = self.problem, self.families.candidates.shape[1]
 
         def work(_: Test, rules: Rules) -> None:
-            scratch = np.empty((3, 3, 2 * rules.rows + 512)), np.zeros(CONCENTRATIONS.shape[1]), np.empty((2, 256))
-            dirichlet = Dirichlet(problem.test.new_counter(), CONCENTRATIONS, *scratch)
+            scratch = (
+                np.empty((3, 3, 2 * problem.data.n_rows + 512)),
+                np.zeros(CONCENTRATIONS.shape[1]),
+                np.empty((2, 256)),
+            )
+            dirichlet = Dirichlet(problem.test.new_binned_counter(), CONCENTRATIONS, *scratch)
             best, given, tickets = np.empty(1 << width), np.empty(width, np.int64), problem.progress.done
             score_tables(
                 rules, self.prior, dirichlet, self.families, self._scores, kept, children, best, given, tickets
@@ -119,4 +123,4 @@ class LinearScores(Scores):
 
 
 def scores_for(problem: Problem, width: int, most_parents: int) -> Scores:
-    return (TableScores if problem.test.tables_only else LinearScores)(problem, width, most_parents)
+    return (TableScores if problem.test.scored_by_tables else LinearScores)(problem, width, most_parents)
