@@ -98,7 +98,11 @@ def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: 
 def _repeats(groups: Positions, labels: np.ndarray) -> bool:
     """Whether whole numbers or texts fill most rows, and repeat often enough to matter."""
     sizes = np.bincount(groups)
-    if len(labels) < 2 or len(sizes) - len(labels) > len(groups) / 2 or (labels.dtype.kind == "f" and (labels != np.floor(labels)).any()):
+    if (
+        len(labels) < 2
+        or len(sizes) - len(labels) > len(groups) / 2
+        or (labels.dtype.kind == "f" and (labels != np.floor(labels)).any())
+    ):
         return False
     return len(groups) - len(sizes) >= FEWEST_REPEATS and sizes[groups].mean() >= LEAST_SIZE
 

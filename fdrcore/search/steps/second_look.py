@@ -1,6 +1,5 @@
 """The second look: each link that a search kept faces larger sets, and the thorough test."""
 
-from fdrcore.vocabulary import METHODS
 import math
 from functools import partial
 from typing import Any
@@ -17,6 +16,7 @@ from fdrcore.search.found import Found
 from fdrcore.search.links import Links, group_by_owner, join
 from fdrcore.search.problem import Problem
 from fdrcore.search.settings import Settings
+from fdrcore.vocabulary import METHODS
 
 # Each categorical variable that is given multiplies a table's cells, where a continuous one costs one row.
 TABLE_POOL, LARGEST_TABLE_SET = 8, 6
