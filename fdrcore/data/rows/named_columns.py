@@ -22,6 +22,11 @@ class Columns(Mapping[Hashable, pd.Series]):
     def __len__(self) -> int:
         return len(self.places)
 
+    @property
+    def datetimes(self) -> set[Hashable]:
+        kinds = [dtype.kind for dtype in self.table.dtypes]
+        return {name for name, place in self.places.items() if kinds[place] == "M"}
+
     def take(self, rows: Positions) -> "Columns":
         return Columns(self.table, self.places, rows if self.rows is None else self.rows[rows])
 

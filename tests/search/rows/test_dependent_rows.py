@@ -177,7 +177,7 @@ def test_an_outcome_with_independent_noise_is_tested_on_all_rows(rng):
     table = made.panel(rng.normal(size=(40, made.WIDTH)) + 0.02 * rng.normal(size=(25, 40, made.WIDTH)).cumsum(axis=0))
     table = table.drop(columns=made.NAMES[4:])
     table["outcome"] = 0.25 * table.v0 - 0.25 * table.v1 + rng.normal(size=len(table))
-    assert kept(table) == {("outcome", "v0", 0, "within"), ("outcome", "v1", 0, "within")}
+    assert kept(table, q=0.05) == {("outcome", "v0", 0, "within"), ("outcome", "v1", 0, "within")}
 
 
 def test_groups_that_are_mostly_single_only_discount_the_rows(rng):

@@ -12,6 +12,7 @@ from fdrcore.data.column_types import roles
 from fdrcore.data.column_types.spelling import natural_key
 from fdrcore.data.rows.dependence import Positions, Values
 from fdrcore.errors import InputError
+from fdrcore.limits import MIN_ROWS
 
 NEARLY_ALL = 0.95
 REGULAR = 0.6  # the share of steps that are of the usual length, where a time was scheduled and not observed
@@ -77,6 +78,8 @@ def candidate_clocks(columns: Mapping[Hashable, pd.Series], dates: set[Hashable]
 def named_clock(name: Hashable, column: pd.Series) -> Clock:
     if not (clock := _read(name, column)):
         raise InputError(f"{name!r} cannot tell the time: it has fewer than two values. Choose another column.")
+    if np.count_nonzero(~np.isnan(clock.times)) < MIN_ROWS:
+        raise InputError(f"{name!r} tells the time of fewer than {MIN_ROWS} rows. Choose another column.")
     return clock
 
 
