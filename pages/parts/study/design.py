@@ -59,7 +59,8 @@ BY_CAUSE = {"error_types": True, "replicates": 5}
 RESAMPLED = {"estimators": ["by", "bootstrap", "permutation"], "replicates": 3}
 
 PRESETS = {
-    "Does the default hold?": Preset({}),
+    "Does MMPC hold?": Preset({}),
+    "Does consensus hold?": Preset({"methods": ["consensus"], "sizes": ["100", "1000"], "replicates": 5}),
     "Methods side by side": Preset(SMALL | {"methods": list(METHODS)}, "power"),
     "Estimators side by side": Preset(SMALL | {"estimators": ["bh", "by", "bootstrap", "permutation"]}),
     **{
