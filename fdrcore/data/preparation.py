@@ -15,6 +15,7 @@ from fdrcore.data.column_types.cells import FEW
 from fdrcore.data.column_types.columns import Column, LeftOut, NumberColumn, Variable, coded, read_column
 from fdrcore.data.column_types.kinds import AS_SCALE, to_variable, without_codes
 from fdrcore.data.column_types.ordering import find_codes
+from fdrcore.data.column_types.roles import DATES
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.io.headers import distinct_names
 from fdrcore.data.io.knowledge_files import columns_meant, matched_knowledge, read_knowledge
@@ -198,6 +199,8 @@ def _variables(
         name = names[place]
         kind = "numeric" if name in choices.bins else choices.kinds.get(name)
         try:
+            if series.dtype.kind == "M" and name not in choices.decided:
+                raise LeftOut(DATES)  # without first spelling out each one
             columns[name] = read_column(name, series, kind, remarks[name])
         except LeftOut as reason:
             remarks[name] = [f"{LEFT_OUT}{reason}."]

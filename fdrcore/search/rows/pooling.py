@@ -34,6 +34,7 @@ MOST_PREDICTORS = 6
 GROUPS_FOR_A_PREDICTOR = 8  # more predictors could mimic the groups' own means
 FEWEST_GROUPS = 20
 LEVEL = 0.02  # lenient, since to overlook dependence is the costly mistake
+PERSISTENT = 0.8  # an autocorrelation
 NEGLIGIBLE_RATIO = 1.15
 NEGLIGIBLE_CORRELATION = 0.04
 
@@ -47,9 +48,14 @@ def pooled_rows(data: Dataset, structure: RowStructure) -> Inner | None:
     design = structure.within_design if groups is None else structure.shared_design
     features, owners = _features(data, design)
     most = MOST_PREDICTORS if groups is None else min(MOST_PREDICTORS, max(groups.max() // GROUPS_FOR_A_PREDICTOR, 3))
-    residuals = _residuals(features, owners, most)
+    residuals, predictors = _residuals(features, owners, most)
     dependent = _is_dependent(residuals, features, structure, groups is not None)
     independent = set(owners.tolist()) - set(owners[dependent].tolist())
+    if groups is None and structure.steps is not None:  # the past takes little from a cause that forgets quickly
+        r = lagged_correlations(features, earlier_rows(structure.groups, structure.steps, 1), None).r.diagonal()
+        independent &= {
+            int(owner) for owner, own in zip(owners, predictors, strict=True) if (r[own] > PERSISTENT).any()
+        }
     independent -= {entry.column for entry in data.derived}
     if not independent:
         return None
@@ -61,7 +67,7 @@ def discounted_rows(data: Dataset, structure: RowStructure) -> Inner:
     """For groups that are mostly single rows: Kish's design effect for the average pair of residuals."""
     assert structure.groups is not None
     features, owners = _features(data.select(witnesses(data)), structure.shared_design)
-    ratios, _, sizes = variance_ratios(_residuals(features, owners, MOST_PREDICTORS), structure.groups)
+    ratios, _, sizes = variance_ratios(_residuals(features, owners, MOST_PREDICTORS)[0], structure.groups)
     likeness = np.mean(intraclass(ratios, sizes)) ** 2
     effect = 1 + (np.bincount(structure.groups)[structure.groups].mean() - 1) * likeness
     return _all_rows(data, structure, replace(structure.shared_design, design_effect=float(effect)))
@@ -92,11 +98,11 @@ def _features(data: Dataset, design: Nuisance) -> tuple[Values, NDArray[np.intp]
     return standardised(design.residuals(np.vstack(blocks))), owners
 
 
-def _residuals(features: Values, owners: NDArray[np.intp], most: int) -> Values:
-    """Of each feature, given those of other variables that forward selection picks by the extended BIC."""
+def _residuals(features: Values, owners: NDArray[np.intp], most: int) -> tuple[Values, list[list[int]]]:
+    """Of each feature, given the features of other variables that forward selection picks by BIC; and those."""
     gram, rows = features @ features.T, features.shape[1]
     least = (np.log(rows) + np.log(len(features))) / rows
-    residuals = features.copy()
+    residuals, picked = features.copy(), []
     for target in range(len(features)):
         products, squares = gram[target].copy(), gram.diagonal().copy()
         chosen: list[int] = []
@@ -110,11 +116,12 @@ def _residuals(features: Values, owners: NDArray[np.intp], most: int) -> Values:
             basis = np.vstack([basis, (gram[best] - basis[:, best] @ basis) / np.sqrt(squares[best])])
             products -= basis[-1] * basis[-1, target]
             squares -= basis[-1] ** 2
+        picked.append(chosen)
         present = np.flatnonzero(features[target])
         predictors = features[chosen][:, present]
         weights = np.linalg.lstsq(predictors @ predictors.T, predictors @ features[target, present])[0]
         residuals[target, present] -= weights @ predictors
-    return standardised(np.where(features == 0, np.nan, residuals))
+    return standardised(np.where(features == 0, np.nan, residuals)), picked
 
 
 def _is_dependent(residuals: Values, features: Values, structure: RowStructure, grouped: bool) -> NDArray[np.bool_]:
