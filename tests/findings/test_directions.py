@@ -36,7 +36,6 @@ def test_each_kind_is_what_fci_marks(shape, expected):
     assert arrows(sample(shape)) == expected
 
 
-@pytest.mark.skip
 def test_a_tier_directs_its_link_and_the_next():
     data = fdrcore.prepare(sample("Chain"), knowledge=fdrcore.Knowledge(tiers=[["A"], ["B", "C"]]))
     found = fdrcore.directions(fdrcore.estimate_fdr(fdrcore.learn(data)), q=0.05)
