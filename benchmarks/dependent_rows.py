@@ -16,12 +16,19 @@ from fdrcore.data.rows.description import row_summary
 Q = 0.05
 
 
-def kept(table, options, **choices):
+def ranked(table, options, **choices):
     skeleton = fdrcore.learn(fdrcore.prepare(table, **choices), method=options.method, threads=1)
-    count, names = fdrcore.estimate_fdr(skeleton).count(q=Q), np.array(skeleton.data.names, object)
-    x, y = names[skeleton.pairs].T
-    links = pd.DataFrame({"x": x, "y": y, "lag": skeleton.lag, "level": skeleton.level})[:count]
-    return links[~skeleton.exempt[:count]]
+    x, y = np.array(skeleton.data.names, object)[skeleton.pairs].T
+    links = pd.DataFrame({"x": x, "y": y, "lag": skeleton.lag, "level": skeleton.level})
+    return links.assign(q=fdrcore.estimate_fdr(skeleton).q_values)[~skeleton.exempt]
+
+
+def up_to(links, q):
+    return links[links.q <= q].drop(columns="q")
+
+
+def kept(table, options, **choices):
+    return up_to(ranked(table, options, **choices), Q)
 
 
 def streams(options, runs):
@@ -47,27 +54,36 @@ def pcmci(values):
 
     graph = PCMCI(DataFrame(values), ParCorr()).run_pcmciplus(tau_max=2, pc_alpha=0.01)["graph"]
     found = {made.link_key(made.NAMES[x], made.NAMES[y], lag) for x, y, lag in np.argwhere(graph != "") if x != y}
-    return pd.DataFrame(list(found), columns=["x", "y", "lag"]).assign(level="")
+    return pd.DataFrame(list(found), columns=["x", "y", "lag"]).assign(level="", q=0.0)
 
 
 def series(options):
     """FDR and power of the links between different variables. A link at the wrong lag is false."""
-    tools = {"fdrcore": lambda values: kept(made.dated(values), options)} | ({"PCMCI+": pcmci} if options.peer else {})
+    tools = {"fdrcore": lambda values: ranked(made.dated(values), options)} | (
+        {"PCMCI+": pcmci} if options.peer else {}
+    )
     for tool in tools.values():
         tool(made.linked_series(np.random.default_rng(0), 100, 0.6)[0][:, 0])  # loads the code
     for rows, own in ((200, 0.6), (500, 0.9)):
-        results = {name: [] for name in tools}
-        for rng in streams(options, 20):
+        found, seconds = {name: [] for name in tools}, {name: [] for name in tools}
+        for rng in streams(options, 40):
             values, truth = made.linked_series(rng, rows, own)
             for name, tool in tools.items():
-                started, links = process_time(), tool(values[:, 0])
-                results[name].append((*scores(links, truth), process_time() - started))
-        for name, own_results in results.items():
+                started = process_time()
+                found[name].append((tool(values[:, 0]), truth))
+                seconds[name].append(process_time() - started)
+        for name in tools:
+            fdr, power = mean_scores(found[name], Q)
             print(
-                "{} rows, own lag up to {}, {}: FDR {:.3f}, power {:.2f}, {:.2f} s".format(
-                    rows, own, name, *np.mean(own_results, axis=0)
-                )
+                f"{rows} rows, own lag up to {own}, {name}: FDR {fdr:.3f}, power {power:.2f}, {np.mean(seconds[name]):.3f} s"
             )
+        if options.peer:
+            levels = (mean_scores(found["fdrcore"], q) for q in np.linspace(0.01, 0.4, 40))
+            print(f"  fdrcore's power at that FDR: {max(power for own_fdr, power in levels if own_fdr <= fdr):.2f}")
+
+
+def mean_scores(runs, q):
+    return np.mean([scores(up_to(links, q), truth) for links, truth in runs], axis=0)
 
 
 def groups(options):
@@ -82,7 +98,7 @@ def groups(options):
         for rng in streams(options, 10):
             values, truth = made.linked_series(rng, steps, 0.6, units)
             table = made.panel(values + 2 * rng.standard_normal(values.shape[1:]))
-            results.append(scores(kept(table, options, lags=2 if steps < 30 else None), truth))
+            results.append(scores(kept(table, options), truth))
         print("{} units, {} steps: FDR {:.3f}, power {:.2f}".format(units, steps, *np.mean(results, axis=0)))
 
 
