@@ -98,6 +98,7 @@ def gather(
     undirected = {
         "constant": np.ones(len(arcs)),
         "log_q": np.tile(np.log10(np.clip(q_values[ranks], 1e-3, 1)), 2),
+        "ranked_by_tests": np.full(len(arcs), float(skeleton.method.ranks_by_tests)),  # such searches miss more links
         "separable": np.maximum(SEPARATED - weakest, 0),
         "weakest_test": np.minimum(weakest, 4),
         "in_triangle": in_triangle,
@@ -112,7 +113,7 @@ def gather(
     for name in ("compelled", "collider", "passes_on"):
         directed[f"clear_{name}"] = directed[name] * clarity**2
     undirected["clarity"] = np.full(len(arcs), clarity)
-    undirected["clear_two_colliders"] = undirected["two_undisputed_colliders"] * clarity**2
+    undirected["clear_two_colliders"] = undirected["two_undisputed_colliders"] * clarity**2 * (1 - in_triangle)
     predictors = undirected | directed | {f"opposite_{name}": turned(values) for name, values in directed.items()}
     positions = np.append(problem.order, -1)
     return Evidence(problem.order[ends], known, predictors, positions[collides_with], positions[follows_from])
