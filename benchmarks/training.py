@@ -2,11 +2,13 @@
 
 from functools import cache
 from itertools import product
+from string import ascii_lowercase
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtr, softmax
 
-from fdrcore import load_network
+from fdrcore import load_network, random_network
 from fdrcore.networks.ancestry import ancestors
 from fdrcore.networks.network import Network
 from fdrcore.networks.nodes import Table
@@ -113,3 +115,36 @@ def distorted(network, rows, rng):
 def whole_number_codes(network, rows, rng):
     """A categorical network's sample, with each level written as its number."""
     return network.sample(rows, rng).apply(lambda column: column.cat.codes.astype(int))
+
+
+def curved(rows, rng):
+    """A table and its links. Each effect is a sum of lines, bends, steps and waves in its causes."""
+    shapes = (lambda z: z, lambda z: z, np.abs, np.sign, np.tanh, np.square, lambda z: np.sin(2.5 * z))
+    graph, columns = random_network(variables=15, arcs=rng.integers(12, 28), seed=rng), {}
+    for child in graph.order:
+        terms = [shapes[rng.integers(len(shapes))](columns[graph.names[parent]]) for parent in graph.parents[child]]
+        values = rng.normal(size=rows) + sum(rng.uniform(0.3, 1.3) * rng.choice([-1, 1]) * t / t.std() for t in terms)
+        columns[graph.names[child]] = (values - values.mean()) / values.std()
+    return pd.DataFrame(columns), graph.links
+
+
+def star(rows, rng):
+    """One cause of all the other columns, which are all numbers or all yes and no."""
+    cause, effects = rng.normal(size=(rows, 1)), int(rng.choice([15, 40, 120]))
+    if rng.random() < 0.5:
+        values = np.hstack([cause, rng.uniform(0.3, 1.5, effects) * cause + rng.normal(size=(rows, effects))])
+    else:
+        values = (cause > 0) ^ (rng.random((rows, effects + 1)) < np.r_[0, rng.uniform(0.08, 0.35, effects)])
+    return pd.DataFrame(values), [(0, effect + 1) for effect in range(effects)]
+
+
+def awkward_noise(rows, rng):
+    """Unrelated columns of one kind: mostly zeros, heavy tails, many levels, or rare ones."""
+    shape = rows, int(rng.choice([8, 20, 40]))
+    kinds = (
+        lambda: rng.lognormal(size=shape) * (rng.random(shape) < rng.uniform(0.05, 0.3)),
+        lambda: rng.standard_t(2, shape),
+        lambda: rng.choice(list(ascii_lowercase[: rng.integers(6, 20)]), shape),
+        lambda: rng.choice(list("abcde"), shape, p=[0.9, 0.04, 0.03, 0.02, 0.01]),
+    )
+    return pd.DataFrame(kinds[rng.integers(len(kinds))]()), []

@@ -9,24 +9,21 @@ import sys
 import numpy as np
 import pandas as pd
 
-from benchmarks.fit_consensus.examples import families, planted_links, plantings, sampled_links
-from benchmarks.fit_consensus.model import NAMES, cross_validated_log_odds, fit, scores
+from benchmarks.fit_consensus.examples import jobs
+from benchmarks.fit_consensus.model import NAMES, cross_validate, scores
 from benchmarks.measuring import print_table
 from fdrcore import Progress
 from fdrcore.runtime.threads import map_threads
 from fdrcore.search.methods.consensus.probabilities import CALIBRATION
 
 UNFAITHFUL = ("munin", "pathfinder")  # they are fitted, but no margin would hold their FDR
-UNDERCONTROL = 0.005  # the most that the families may have on average, each on networks left out of the fit
+UNDERCONTROL = 0.005  # the most that a family may have, on networks left out of the fit
 MARGINS = np.arange(0, 2, 0.05)
 
 
-def collect(published, wanted=None):
-    jobs = [(family, sampled_links, sample) for family, samples in families(published).items() for sample in samples]
-    jobs += [("planted", planted_links, planting) for planting in plantings()]
-    jobs = [job for job in jobs if wanted is None or job[0] in wanted]
-    found = map_threads(lambda job: job[1](*job[2]), jobs, None, Progress())
-    parts = zip(found, jobs, strict=True)
+def collect(samples):
+    found = map_threads(lambda job: job[1](*job[2]), samples, None, Progress())
+    parts = zip(found, samples, strict=True)
     return pd.concat(
         (links.assign(family=job[0], sample=number) for number, (links, job) in enumerate(parts) if links is not None),
         ignore_index=True,
@@ -36,13 +33,13 @@ def collect(published, wanted=None):
 def least_margin(links, log_odds):
     """An FDR must hold on each kind of network, and not only on average. So the odds are lowered until it does."""
     usual = ~links.source.str.startswith(UNFAITHFUL).to_numpy()
-    return next(m for m in MARGINS if scores(links[usual], log_odds[usual] - m).undercontrol.mean() <= UNDERCONTROL)
+    return next(m for m in MARGINS if scores(links[usual], log_odds[usual] - m).undercontrol.max() <= UNDERCONTROL)
 
 
 def calibrate(links):
-    unseen, by_tables = cross_validated_log_odds(links), links.by_tables.to_numpy() == 1
+    (model, unseen), by_tables = cross_validate(links), links.by_tables.to_numpy() == 1
     linear, tables = (least_margin(links[rows], unseen[rows]) for rows in (~by_tables, by_tables))
-    model, table = fit(links), scores(links, unseen - np.where(by_tables, tables, linear)).round(3)
+    table = scores(links, unseen - np.where(by_tables, tables, linear)).round(3)
     model.slopes[[NAMES.index("by_tables"), -1]] -= tables - linear, linear
     weights = np.column_stack([model.slopes, model.step_slopes]).round(4).tolist()
     rows = ",\n".join(f'    "{name}": {row}' for name, row in zip([*NAMES, "constant"], weights, strict=True))
@@ -54,4 +51,4 @@ def calibrate(links):
 
 
 if __name__ == "__main__":
-    calibrate(collect(sys.argv[1]))
+    calibrate(collect(jobs(sys.argv[1])))

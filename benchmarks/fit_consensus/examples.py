@@ -1,6 +1,6 @@
 """Links whose truth is known, with their predictors. No network or table here is one that figures are reported on."""
 
-from itertools import product
+from itertools import chain, product
 from zlib import crc32
 
 import numpy as np
@@ -10,7 +10,16 @@ import fdrcore
 from benchmarks.published_networks import networks_in
 from benchmarks.real_tables.planted import PLANTED, plant
 from benchmarks.real_tables.tables import load, table_names
-from benchmarks.training import distorted, rating_scales, training_network, whole_number_codes
+from benchmarks.training import (
+    awkward_noise,
+    curved,
+    distorted,
+    rating_scales,
+    star,
+    training_network,
+    whole_number_codes,
+)
+from fdrcore.networks.random import RANDOM_KINDS
 from fdrcore.search.methods.consensus.predictors import propose_links
 from fdrcore.search.problem import Problem
 from fdrcore.studies.design import with_missing
@@ -25,12 +34,9 @@ SHAPES = [(10, 12), (20, 30), (30, 30), (30, 50), (50, 60), (50, 90)]
 MIXED = [f"mixed-{variables}-{arcs}-{seed}" for variables, arcs in SHAPES for seed in (101, 102)]
 SHAPES += [(30, 90), (50, 150), (50, 200), (100, 100), (100, 200), (200, 100), (200, 200)]
 GAUSSIAN = [f"gaussian-{variables}-{arcs}-{seed}" for variables, arcs in SHAPES for seed in (101, 102)]
-UNLINKED = [
-    f"{kind}-{size}-0-{seed}"
-    for kind in ("gaussian", "categorical", "mixed")
-    for size in (6, 20, 60)
-    for seed in range(3)
-]
+UNLINKED = [f"{kind}-{size}-0-{seed}" for kind in RANDOM_KINDS for size in (6, 20, 60) for seed in range(3)]
+FEW = list(product([(3, 1), (3, 2), (4, 2), (4, 4), (6, 4), (6, 8), (8, 12)], range(101, 105)))
+MANY_LEVELS = [f"graded:{20 + 4 * seed}:{seed}" for seed in range(5, 15)]
 REAL_TABLES = 200
 INDEPENDENT_ROWS = {"group": False, "time": False, "adjust": False, "counts": False}
 
@@ -38,8 +44,14 @@ INDEPENDENT_ROWS = {"group": False, "time": False, "adjust": False, "counts": Fa
 def families(published):
     """Each family's samples, as the arguments of `sampled_links`."""
     folder = list(networks_in(published, "tuning").values())
+    small = {kind: [f"{kind}-{size}-{arcs}-{seed}" for (size, arcs), seed in FEW] for kind in RANDOM_KINDS}
     return {
         "categorical": [*product(CATEGORICAL, (100, 110, 300, 1000, 10_000))],
+        "many levels": [*product(MANY_LEVELS, (90, 100, 110, 300, 1000))],
+        "few variables": [
+            *product(chain(*small.values()), (50, 300, 3000)),
+            *product(small["gaussian"], (60, 400, 4000), [0], [distorted]),
+        ],
         "published": [*product(folder, (100, 110, 1000, 1100, 10_000))],
         "gaussian": [*product(GAUSSIAN, (30, 33, 100, 300, 1000, 10_000))],
         "mixed": [*product(MIXED, (100, 300, 1000, 5000))],
@@ -56,13 +68,31 @@ def sampled_links(source, rows, missing=0, recode=None):
     network = with_missing(training_network(source) if isinstance(source, str) else source, missing)
     rng = np.random.default_rng([crc32(name.encode()), rows])
     data = fdrcore.prepare(recode(network, rows, rng), **INDEPENDENT_ROWS) if recode else network.dataset(rows, rng)
+    if len(data.names) < 2:
+        return None
     links = proposed_links(data, network.links)
     # A large network counts no more than a middling one.
     return links.assign(source=name, size=rows, weight=50 / max(len(network.links), 25))
 
 
-def plantings():
-    return [*product(table_names("tuning")[:REAL_TABLES], range(2))]
+def made_links(make, seed, rows):
+    table, truth = make(rows, np.random.default_rng([seed, rows]))
+    links = proposed_links(fdrcore.prepare(table, **INDEPENDENT_ROWS), truth)
+    return links.assign(source=f"{make.__name__}:{seed}", size=rows, weight=50 / max(len(truth), 25))
+
+
+def jobs(published):
+    """Each sample's family, the function that gives its links, and its arguments."""
+    made = {
+        "curved": product([curved], range(16), (200, 1000, 5000)),
+        "stars": product([star], range(8), (100, 500, 2000)),
+        "noise": product([awkward_noise], range(40), (80, 200, 800)),
+    }
+    return [
+        *((family, sampled_links, sample) for family, samples in families(published).items() for sample in samples),
+        *((family, made_links, sample) for family, samples in made.items() for sample in samples),
+        *(("planted", planted_links, sample) for sample in product(table_names("tuning")[:REAL_TABLES], range(2))),
+    ]
 
 
 def planted_links(name, seed):

@@ -14,7 +14,7 @@ from fdrcore.studies.runs import CONTROL_LEVELS
 
 STEPS = 8
 PRECISION = 6.0  # of the normal prior on each weight of a standardised predictor
-FOLDS = 4
+FOLDS = 5
 NAMES = list(Predictors._fields)
 
 
@@ -49,12 +49,14 @@ def fit(links):
     return Calibration(unscale @ model.slopes, unscale @ model.step_slopes, model.step_heights)
 
 
-def cross_validated_log_odds(links):
-    """Each link's, from a fit that saw no sample of its network or table."""
+def cross_validate(links):
+    """The mean of the folds' models, and each link's log odds by the one that saw no sample of its network or table."""
     folds, odds = np.array([crc32(source.encode()) % FOLDS for source in links.source]), np.zeros(len(links))
-    for fold in range(FOLDS):
-        odds[folds == fold] = fit(links[folds != fold]).log_odds(links.loc[folds == fold, NAMES].to_numpy())
-    return odds
+    models = [fit(links[folds != fold]) for fold in range(FOLDS)]
+    for fold, model in enumerate(models):
+        odds[folds == fold] = model.log_odds(links.loc[folds == fold, NAMES].to_numpy())
+    slopes, step_slopes, step_heights = zip(*models, strict=True)
+    return Calibration(np.mean(slopes, axis=0), np.hstack(step_slopes), np.hstack(step_heights) / FOLDS), odds
 
 
 def scores(links, log_odds):

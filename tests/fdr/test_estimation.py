@@ -96,5 +96,5 @@ def test_sure_links_do_not_carry_an_unlikely_one():
     names = [f"v{number}" for number in range(31)]
     links = [(names[0], name, 0.01) for name in names[1:]]
     result = estimate_fdr(skeleton_of(names, links, scale=[1e-9] * 29 + [0.6], method="lmm"), "posterior")
-    assert result.estimate_at(0.6) == pytest.approx(0.6 / 30)
+    assert result.estimate_at(0.6) == result.q_values[-1] == pytest.approx(0.06)
     assert result.count(q=0.05) == 29

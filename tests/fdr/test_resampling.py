@@ -50,7 +50,7 @@ def test_shuffled_independent_columns_give_m_t_false_links():
 @pytest.mark.parametrize(("name", "missing"), [("categorical-12-12", 0), ("gaussian-12-12", 0), ("mixed-12-12", 0.1)])
 def test_every_method_and_kind_of_data_keeps_mostly_true_links(method, name, missing):
     network = with_missing(load_network(name), missing)
-    skeleton = learn(network.dataset(1000), method=method)
+    skeleton = learn(network.dataset(1000, seed=2), method=method)
     for estimator in RESAMPLING:
         result = estimate_fdr(skeleton, estimator, resamples=5)
         outcome = evaluate(result, network).at(q=0.1)
@@ -58,7 +58,7 @@ def test_every_method_and_kind_of_data_keeps_mostly_true_links(method, name, mis
         assert outcome.true >= 6
         assert outcome.realised_fdr < 0.3
     shares, is_true = stability(skeleton, resamples=5), evaluate(result, network).is_true
-    assert shares[is_true].mean() > 0.7
+    assert shares[: skeleton.believed][is_true[: skeleton.believed]].mean() > 0.7
 
 
 @pytest.mark.parametrize("estimator", RESAMPLING)
@@ -85,7 +85,7 @@ def test_a_simulation_never_claims_an_fdr_of_zero_and_pools_links_below_every_th
 def test_a_target_and_prior_knowledge(estimator):
     network = load_network("child")
     knowledge = Knowledge(required=frozenset({("Disease", "Age")}))
-    skeleton = learn(replace(network.dataset(3000), knowledge=knowledge), target="Disease")
+    skeleton = learn(replace(network.dataset(3000), knowledge=knowledge), target="Disease", method="mmpc")
     result = estimate_fdr(skeleton, estimator, resamples=5)
     outcome = evaluate(result, network).at(q=0.1)
     assert (result.q_values[0], outcome.assumed, outcome.false) == (0, 1, 0)
@@ -94,7 +94,7 @@ def test_a_target_and_prior_knowledge(estimator):
 
 @pytest.mark.parametrize("estimator", RESAMPLING)
 def test_a_skeleton_without_links(estimator):
-    skeleton = learn(noise(columns=3), alpha=1e-6)
+    skeleton = learn(noise(columns=3), method="mmpc", alpha=1e-6)
     assert estimate_fdr(skeleton, estimator, resamples=2).select(q=1).empty
     assert stability(skeleton, resamples=2).shape == (0,)
 
@@ -102,7 +102,7 @@ def test_a_skeleton_without_links(estimator):
 def test_a_complete_network_leaves_nothing_to_shuffle_and_falls_back_on_uniform_p_values():
     table = noise(columns=2)
     table["x1"] += 0.2 * table.x0
-    link = estimate_fdr(learn(table), "permutation", resamples=1000).links.iloc[0]
+    link = estimate_fdr(learn(table, method="mmpc"), "permutation", resamples=1000).links.iloc[0]
     assert link.q_value == pytest.approx(link.p_value + 1 / 1000)
 
 

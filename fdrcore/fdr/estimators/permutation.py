@@ -1,5 +1,7 @@
 """The permutation estimator (Armen and Tsamardinos 2014, section 5.1)."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -38,7 +40,7 @@ def permutation_curve(skeleton: Skeleton, resampling: Resampling) -> Curve:
 
 def _null_links(skeleton: Skeleton, resamples: int, seed: int, threads: int | None, progress: Progress) -> Curve:
     """E[R0(t)]. One shuffle of a variable serves every pair in which it has no arc."""
-    data, settings = skeleton.data, skeleton.settings
+    data, settings = skeleton.data, replace(skeleton.settings, method="mmpc")  # which searches the shuffles
     if TESTS[settings.test].uses_ranks and data.nuisance is None:
         data = with_normal_scores(data)  # the test sees only ranks, and lines fit these better than skewed values
     dag = as_graph(plausible_dag(skeleton, threads, progress))

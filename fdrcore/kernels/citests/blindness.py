@@ -10,6 +10,7 @@ from fdrcore.kernels.jit.compiler import inlined, inner, kernel
 
 KEY, EVIDENCE, EFFECT = range(3)  # columns of the cache of tests with nothing given
 CACHED_PAIRS = 1 << 12
+CHANCE = 7.0  # the evidence of p = 0.001, which some unrelated column will often reach
 LEAST_SHARED = 0.25  # of the pair's own evidence, by each member of the set with each end
 
 
@@ -41,13 +42,12 @@ def is_blind(test: Test, cache: np.ndarray, x: int, y: int, z: np.ndarray, resul
     """A test counts if it would have shown the dependence had the set explained none of it.
 
     A weaker one counts only if the set could be the explanation. By the data-processing inequality, a variable
-    explains no more than it shares with either end.
+    explains no more than it shares with either end. One that shares nothing with both only ever costs power.
     """
     evidence, effect = _marginal(test, cache, x, y, z[:0])
-    if result.df > 0.0 and effect * result.free > visible_excess(result.df):
-        return False
+    sighted = result.df > 0.0 and effect * result.free > visible_excess(result.df)
     for member in z:
-        for end in (x, y):
-            if _marginal(test, cache, end, member, z[:0])[0] < LEAST_SHARED * evidence:
-                return True
+        with_x, with_y = _marginal(test, cache, x, member, z[:0])[0], _marginal(test, cache, y, member, z[:0])[0]
+        if min(with_x, with_y) < LEAST_SHARED * evidence and (not sighted or max(with_x, with_y) < CHANCE):
+            return True
     return False

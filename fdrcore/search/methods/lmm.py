@@ -13,6 +13,7 @@ from fdrcore.search.found import Found
 from fdrcore.search.links import Links, Ranking, join, rounded
 from fdrcore.search.marginals import marginal_blocks
 from fdrcore.search.problem import Problem
+from fdrcore.search.queries import ask
 from fdrcore.search.steps.lmm_floor import least_log_local_fdr
 from fdrcore.search.steps.second_look import review
 
@@ -37,7 +38,8 @@ def search(problem: Problem, around: list[int] | None) -> Found:
     neighbours = join([ranked.take(likely), problem.required_links()])
     outcomes = review(problem, links, neighbours, _unlikely_pairs(problem, run, ranked, likely), ceiling=math.inf)
     if problem.settings.runs("lmm_floor"):
-        log_scale = np.maximum(log_scale, least_log_local_fdr(links.log_p))
+        alone = ask(problem, [(x, y, ()) for x, y in zip(links.x.tolist(), links.y.tolist(), strict=True)])[0]
+        log_scale = np.maximum(log_scale, least_log_local_fdr(links.log_p, alone))
     found = Found.by_p_value(links, outcomes)._replace(log_scale=log_scale, aware=aware)
     return found.take(log_scale <= math.log1p(-problem.settings.gamma))
 

@@ -5,12 +5,19 @@ from numpy.typing import NDArray
 
 from fdrcore.search.problem import Problem
 
+ODDS_IF_EXPLAINED = 9.0  # against a link
 
-def least_log_local_fdr(log_p: NDArray[np.float64]) -> NDArray[np.float64]:
-    """At even prior odds, a p-value leaves odds of at least -e p log p on independence (Sellke et al. 2001)."""
+
+def least_log_local_fdr(log_p: NDArray[np.float64], log_p_alone: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A p-value leaves a Bayes factor of at least -e p log p for independence (Sellke et al. 2001).
+
+    The prior odds are even, unless a set explains nine tenths of the pair's evidence: of the many pairs that one hub
+    explains, some keep a small p-value by chance.
+    """
     capped = np.clip(log_p, -1e300, -1.0)
-    return -np.logaddexp(0.0, -(1 + capped + np.log(-capped)))
+    prior_odds = np.where(log_p_alone < 10 * capped, ODDS_IF_EXPLAINED, 1.0)
+    return -np.logaddexp(0.0, -(1 + capped + np.log(-prior_odds * capped)))
 
 
 def describe(problem: Problem) -> str:
-    return "No link was given a higher probability than its largest p-value allows at even prior odds."
+    return "No link was given a higher probability than its largest p-value allows."

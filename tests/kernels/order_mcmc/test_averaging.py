@@ -9,6 +9,7 @@ import fdrcore
 from fdrcore.kernels.jit.elementary import softplus_of_negative
 from fdrcore.kernels.order_mcmc.dirichlet import UNIFORM_SHARE
 from fdrcore.kernels.order_mcmc.families import Families, Prior, sum_subsets
+from fdrcore.search.methods.consensus import chains
 from fdrcore.search.methods.consensus.chains import sample_arcs
 from fdrcore.search.methods.consensus.scores import CONCENTRATIONS, LinearScores, TableScores
 from fdrcore.search.problem import Problem
@@ -49,7 +50,9 @@ def test_the_flat_score_is_the_dirichlet_marginal_likelihood():
     assert families.totals[0, 0] == pytest.approx(expected, abs=0.02)
 
 
-def test_the_chains_agree_with_summing_over_every_order():
+@pytest.mark.parametrize(("least_influence", "error"), [(0.0, 0.015), (chains.LEAST_INFLUENCE, 0.04)])
+def test_the_chains_agree_with_summing_over_every_order(monkeypatch, least_influence, error):
+    monkeypatch.setattr(chains, "LEAST_INFLUENCE", least_influence)
     size, rng = 4, np.random.default_rng(0)
     candidates = np.array([[other for other in range(size) if other != child] for child in range(size)])
     weights = np.exp(rng.normal(0, 1.5, (size, 8)))
@@ -68,7 +71,7 @@ def test_the_chains_agree_with_summing_over_every_order():
         sum_subsets(row, 3, np.empty(8))
     problem = problem_of(pd.DataFrame(rng.normal(size=(50, size))))
     average = sample_arcs(problem, Families(candidates, np.array([totals, totals])), rng, chains=8, sweeps=20_000)
-    assert average.cold.mean(axis=0) == pytest.approx(expected / evidence, abs=0.015)
+    assert average.cold.mean(axis=0) == pytest.approx(expected / evidence, abs=error)
 
 
 def test_linear_scores_are_those_of_least_squares():
