@@ -17,6 +17,7 @@ Values = NDArray[np.float64]
 Positions = NDArray[np.intp]
 
 WITNESSES = 64  # the most columns that a decision rests on
+ENOUGH_ROWS, ENOUGH_GROUPS = 8000, 200
 LEVEL = 0.002  # the chance of finding one kind of dependence in independent rows
 FAIR_Z = 2.6
 CLIP = 3.0  # standard deviations
@@ -40,6 +41,15 @@ def witnesses(data: Dataset, most: int = WITNESSES) -> list[int]:
 @lru_cache(maxsize=2)
 def _by_name(names: tuple[Hashable, ...]) -> list[int]:
     return sorted(range(len(names)), key=list(map(str, names)).__getitem__)
+
+
+def some_rows(groups: Positions) -> Positions:
+    """Enough rows to judge by: those of the first groups, thinned if these are large."""
+    count = max(int(np.searchsorted(np.cumsum(np.bincount(groups)), ENOUGH_ROWS)) + 1, ENOUGH_GROUPS)
+    rows = np.flatnonzero(groups < count)
+    if len(rows) <= 2 * ENOUGH_ROWS:
+        return rows
+    return rows[np.sort(np.random.default_rng(0).choice(len(rows), ENOUGH_ROWS, replace=False))]
 
 
 def values_of(data: Dataset, variables: list[int], rows: Positions | slice = slice(None)) -> Values:

@@ -21,6 +21,7 @@ from fdrcore.data.rows.dependence import (
     clustering,
     in_two_columns,
     jaggedness,
+    some_rows,
     standardised,
     sums_by,
     tamed,
@@ -66,7 +67,7 @@ def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: 
     place = {name: variable for variable, name in enumerate(data.names)}
     names = [name for name in columns if _may_be_id(name, data, place.get(name), bool(clocks), len(columns))]
     everyone = witnesses(data)
-    sample = cache(lambda: (raw := values_of(data, everyone), tamed(raw)))
+    whole = cache(lambda: (raw := values_of(data, everyone), tamed(raw)))
     found = []
     for name in sorted(names, key=str):
         groups, labels = _numbered(columns[name])
@@ -83,12 +84,14 @@ def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: 
         clock = clock if clock and (unit or _is_panel(groups, clock)) else None
         if not (unit or clock or (even and len(labels) >= (CODED_GROUPS if coded else MANY_GROUPS))):
             continue
-        raw, values = (each[others] for each in sample())
-        likeness = clustering(values, groups)
+        rows = some_rows(groups)
+        raw, values = whole() if len(rows) == len(groups) else (raw := values_of(data, everyone, rows), tamed(raw))
+        sampled = np.unique(groups[rows], return_inverse=True)[1]
+        likeness = clustering(values[others], sampled)
         plain = bool(unit or clock or name not in place or coded or roles.names_a_cluster(name))
         clustered = in_two_columns(likeness)
         if (clock or clustered) and (
-            plain or _names_units(labels, groups, raw, data.is_numeric[everyone][others], likeness)
+            plain or _names_units(labels, sizes, sampled, raw[others], data.is_numeric[everyone][others], likeness)
         ):
             merit = (clock is not None, clustered, plain, round(likeness.mean() * (1 + unit), 2), unit, len(labels))
             found.append((merit, Grouping(name, groups, clock, clustered)))
@@ -104,7 +107,7 @@ def _repeats(groups: Positions, labels: np.ndarray) -> bool:
         or (labels.dtype.kind == "f" and (labels != np.floor(labels)).any())
     ):
         return False
-    return len(groups) - len(sizes) >= FEWEST_REPEATS and sizes[groups].mean() >= LEAST_SIZE
+    return len(groups) - len(sizes) >= FEWEST_REPEATS and bool(sizes @ sizes >= LEAST_SIZE * len(groups))
 
 
 def _may_be_id(name: Hashable, data: Dataset, variable: int | None, timed: bool, width: int) -> bool:
@@ -149,21 +152,23 @@ def _is_panel(groups: Positions, clock: Clock) -> bool:
     return shared(groups) * shared(clock.times) / (rows * (rows - 1) / 2) >= max(SURPRISE, rows / 5)
 
 
-def _names_units(labels: np.ndarray, groups: Positions, raw: Values, continuous: np.ndarray, likeness: Values) -> bool:
-    """For a column that could be a variable, and has no telling name."""
+def _names_units(
+    labels: np.ndarray, all_sizes: Positions, groups: Positions, raw: Values, continuous: np.ndarray, likeness: Values
+) -> bool:
+    """For a column that could be a variable, and has no telling name. `groups` and `raw` are a sample of the rows."""
     sizes = np.bincount(groups)
     present = ~np.isnan(raw)
     values = standardised(raw)
     means = sums_by(groups, values) / np.maximum(sums_by(groups, present.astype(float)), 1)
     fixed = (np.abs(values - means[:, groups]) * present).max(axis=1) < 1e-9
     fixed &= present.mean(axis=1) > 0.5
-    balanced = np.bincount(sizes)[2:].max() >= 0.8 * len(sizes)
+    balanced = np.bincount(all_sizes)[2:].max() >= 0.8 * len(all_sizes)
     if labels.dtype.kind in "iuf":
         # Whatever follows a quantity follows it smoothly.
         if np.count_nonzero(sizes > 1) < MANY_GROUPS:
             return False
         jagged = jaggedness(means[:, sizes > 1]) > JAGGED
-        dense = np.ptp(labels) < 1.25 * len(labels) and sizes[groups].mean() < UNEVEN * sizes.mean()
+        dense = np.ptp(labels) < 1.25 * len(labels) and np.mean(all_sizes**2) < UNEVEN * all_sizes.mean() ** 2
         varied = (values != 0).any(axis=1) & (np.abs(values).max(axis=1) ** 2 * SURPRISE < len(groups) - len(sizes))
         alike = np.count_nonzero(jagged & (likeness > 0))
         return bool((jagged & fixed & varied).any() or ((balanced or dense) and 2 * alike > len(raw)))

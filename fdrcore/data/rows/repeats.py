@@ -68,6 +68,8 @@ def distinct_rows(data: Dataset) -> Positions | None:
     variables = witnesses(data)
     continuous = _has_two_measurements(data)
     if continuous:
+        if np.count_nonzero(np.diff(np.sort(data.numbers[0])) > 0) > (1 - LEAST_SHARE) * data.n_rows:
+            return None
         few = np.nan_to_num(data.numbers[:GLANCE]).clip(-1e100, 1e100)
         keys = np.sort(sum(weight * values for weight, values in zip(np.pi ** -np.arange(GLANCE), few, strict=False)))
         if np.count_nonzero(np.diff(keys)) > (1 - LEAST_SHARE) * data.n_rows:

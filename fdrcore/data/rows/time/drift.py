@@ -29,6 +29,7 @@ LEAST_CYCLE = 0.01  # of the variance of two columns
 FEWEST_TURNS = 3  # a slower cycle is left to the trend
 LONGEST_WHOLE_SEASON = 24  # steps. Up to this length each step of a season has its own mean
 SMALLEST_BATCH = 25  # rows, on average
+MOST_BATCHES = 300
 NEGLIGIBLE = 0.15  # an autocorrelation that widens a variance by under 5%
 LEAST_LAGGED = 0.08  # a weaker correlation with the past is not worth a search in the order of the rows
 MOST_LAGS = 4
@@ -133,7 +134,7 @@ def find_batches(values: Values) -> Positions | None:
         if length >= 10 and gains[4:-4].max() > limit:
             cuts.append(cut := start + 5 + int(gains[4:-4].argmax()))
             waiting += [(start, cut), (cut, stop)]
-            if len(cuts) > rows / SMALLEST_BATCH:
+            if len(cuts) > min(rows / SMALLEST_BATCH, MOST_BATCHES):
                 return None
     if not cuts:
         return None

@@ -23,7 +23,7 @@ from fdrcore.data.rows.time.drift import Sequence
 from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS
 
-WITNESSES = 32
+WITNESSES, FEWEST_WITNESSES, MOST_CELLS = 32, 8, 400_000
 ROWS_IN_A_PERIOD = 4  # with fewer, a mean for each period costs too many degrees of freedom
 EVEN_ENOUGH = 0.6  # the share of rows whose past must be known, for lagged links to be sought
 SHORTEST_SERIES = 4  # rows with a past, for each group
@@ -54,7 +54,7 @@ def allow_for_time(
     def residuals() -> Values:
         return standardised(with_groups(nuisance).residuals(values))
 
-    values = values_of(data, witnesses(data, WITNESSES))
+    values = values_of(data, witnesses(data, max(min(WITNESSES, MOST_CELLS // data.n_rows), FEWEST_WITNESSES)))
     values = on_additive_scale(values, with_groups(nuisance), None if tied else sequence.earlier(1))
     if clock.columns and np.median(np.bincount(periods)[periods]) >= ROWS_IN_A_PERIOD <= len(periods) / periods.max():
         nuisance = nuisance.with_factor(periods)
