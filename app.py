@@ -8,6 +8,7 @@ from time import monotonic
 import streamlit as st
 
 from fdrcore.paths import ASSETS, DASHBOARD
+from pages.parts import tab
 from pages.parts.libraries import LIBRARY_ROUTES
 from pages.parts.state.jobs import cancel_every_job
 from pages.parts.state.seats import SEATS
@@ -32,8 +33,11 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · fdrcore")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
-    if load_frame().show_frame(page.title):
+    if tab.is_recognised():
+        load_frame().show_frame(page.title)
         page.run()
+    else:
+        tab.keep_in_touch()
 
 
 async def sweep_seats() -> None:

@@ -14,21 +14,17 @@ WITH_DATA = ("Explore", "Data", "Errors", "Compare")
 WITH_ONE_SEARCH = ("Explore", "Errors")
 
 
-def show_frame(title: str) -> bool:
-    """False if the page has to wait for the browser to say which tab it is."""
+def show_frame(title: str) -> None:
     st.html(ASSETS / "pages.css")
     st.html(LIVE / "live.css")
-    is_recognised = tab.is_recognised()
     with st.container(key="loading"):
-        if is_recognised:
-            _catch_up(title)
+        _catch_up(title)
     tab.keep_in_touch()
-    if is_recognised and title in WITH_DATA:
+    if title in WITH_DATA:
         with st.sidebar:
             sidebar.choose_data()
             if title in WITH_ONE_SEARCH:
                 sidebar.choose_search()
-    return is_recognised
 
 
 def _catch_up(title: str) -> None:

@@ -1,4 +1,7 @@
-"""Recognising a browser tab after a reload. Its key stays in the tab's own storage, and never enters the address."""
+"""Recognising a browser tab after a reload. Its key stays in the tab's own storage, and never enters the address.
+
+This module imports nothing slow, so that on a new server the browser can answer while the rest is loading.
+"""
 
 import time
 from typing import Any
@@ -8,7 +11,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fdrcore.views.live.bundle import live_script
 from pages.parts.state.seats import KEPT_SECONDS, SEATS, Seat
-from pages.parts.state.session import Message, session
+from pages.parts.state.warming import load_frame
 
 GONE = (
     "The work in this tab is gone: the dashboard was restarted, or the tab was away for over "
@@ -21,10 +24,9 @@ def is_recognised() -> bool:
     """False until the browser has said which tab it is. Without a browser there is nobody to ask."""
     seat = st.session_state.get("seat")
     if seat and seat.key not in SEATS:  # its connection came back after it was given up
-        seat = st.session_state.seat = SEATS.add(seat.session, _connection())
+        _sit(SEATS.add(seat.session, _connection()))
     elif seat and seat.connection != _connection():  # another tab took it while this one was cut off
-        del st.session_state.session
-        seat = st.session_state.seat = SEATS.add(session(), _connection())
+        _sit(_new_seat())
     return seat is not None or st.context.url is None
 
 
@@ -40,8 +42,12 @@ def keep_in_touch() -> None:
 def _greet() -> None:
     if "seat" in st.session_state or (hello := st.session_state.tab.get("hello")) is None:
         return
-    st.session_state.seat = seat = _seat_for(hello)
+    _sit(_seat_for(hello))
+
+
+def _sit(seat: Seat) -> None:
     st.session_state.session = seat.session
+    st.session_state.seat = seat
 
 
 def _seat_for(hello: dict[str, Any]) -> Seat:
@@ -50,9 +56,14 @@ def _seat_for(hello: dict[str, Any]) -> Seat:
         if seat := SEATS.take_back(key, _connection()):
             return seat
         time.sleep(0.1)
-    if hello.get("worked") and key not in SEATS:
-        session().message = Message(GONE, "warning")
-    return SEATS.add(session(), _connection())
+    return _new_seat(GONE if hello.get("worked") and key not in SEATS else "")
+
+
+def _new_seat(warning: str = "") -> Seat:
+    load_frame()
+    from pages.parts.state.session import Message, Session
+
+    return SEATS.add(Session(message=Message(warning, "warning") if warning else None), _connection())
 
 
 def _connection() -> str:
