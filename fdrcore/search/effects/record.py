@@ -35,6 +35,10 @@ class Effect(NamedTuple):
         return self.sign * self.plain_sign < 0
 
     @property
+    def name(self) -> str:
+        return "correlation" if self.kind == CORRELATION and not self.given else self.kind
+
+    @property
     def figures(self) -> str:
         """Such as "0.31 (95% CI 0.25 to 0.37)"."""
         form = "{:.3g}" if self.kind == ODDS_RATIO and not 0.1 < self.estimate < 10 else "{:.2f}"
@@ -51,8 +55,8 @@ class Effect(NamedTuple):
         if not self.kind:
             return ""
         condition = f"Given {in_words(self.given)}" if self.given else "With nothing given"
-        name = "correlation" if self.kind == CORRELATION and not self.given else self.kind
-        text = f"{condition}, the {name} is {self.figures}, in {self.n:,} rows"
+        article = "" if self.kind == CRAMERS_V else "the "
+        text = f"{condition}, {article}{self.name} is {self.figures}, in {self.n:,} rows"
         text += f" ({self.compared})." if self.compared else "."
         return text + (" With nothing given, the association has the opposite sign." if self.reversed else "")
 

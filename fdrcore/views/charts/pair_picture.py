@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from fdrcore.errors import InputError
 from fdrcore.findings.pair_data import Axis, Boxes, Mosaic, PairData, Panel, Scatter, pair_data
 from fdrcore.runtime.files import write_whole
-from fdrcore.search.effects.record import CORRELATION, in_words
+from fdrcore.search.effects.record import in_words
 from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton
 from fdrcore.views.export.captions import FONT_SIZE, text_width
 from fdrcore.views.export.figure import INK, as_png
@@ -108,8 +108,7 @@ def _heading(panel: Panel) -> str:
 
 
 def _effect(panel: Panel) -> str:
-    effect = panel.effect
-    kind = "correlation" if effect.kind == CORRELATION and not panel.held else effect.kind
+    effect, kind = panel.effect, panel.effect.name
     return f"{kind[0].upper()}{kind[1:]} {effect.figures}" if kind else "Too little variation is left to measure"
 
 
