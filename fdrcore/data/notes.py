@@ -15,6 +15,7 @@ LEFT_OUT = "Left out: "
 # How the notes begin that only record a reading which anyone would expect.
 ROUTINE = (
     "Its few numbers were read as an ordered scale",
+    "Its labels were read as an ordered scale",
     "Its header is blank",
     "Numbers were read with a decimal comma",
     "Renamed: ",

@@ -10,6 +10,7 @@ from fdrcore.data.choices import Choices, Kind
 from fdrcore.data.column_types import missing_codes, roles
 from fdrcore.data.column_types.cells import FEW
 from fdrcore.data.column_types.columns import Column, LabelColumn, LeftOut, NumberColumn, Variable, coded
+from fdrcore.data.column_types.scales import spelt_order
 from fdrcore.data.column_types.spelling import spell, tidy, to_number
 from fdrcore.data.notes import listing, plural, quoted
 from fdrcore.errors import InputError
@@ -17,6 +18,8 @@ from fdrcore.limits import MAX_LEVELS
 
 FEWEST_VALUES = 5
 MOST_CODES = 100  # whole numbers with more distinct values are quantities
+MOST_RANKS = 30
+AS_WORDS = "Its labels were read as an ordered scale: "
 STANDS_APART = "{} stands apart from its other values. If it means “{}”, mark it as missing."
 AS_SCALE = "Its few numbers were read as an ordered scale."
 
@@ -119,6 +122,10 @@ def _from_labels(name: Hashable, column: LabelColumn, notes: list[str]) -> Varia
             else roles.too_many_labels(len(seen), cells)
         ):
             raise LeftOut(roles.role_of_texts([column.labels[place] for place in seen], cells))
+    if not column.declared and len(column.labels) <= MOST_RANKS and (order := spelt_order(column.labels)):
+        column = column.keeping(order)
+        notes.append(f"{AS_WORDS}{quoted(column.labels, FEW)}.")
+        return coded(name, column, "ordinal")
     kind: Kind = "ordinal" if column.ordered else "categorical"
     return coded(name, _without_unseen(column), kind)
 
