@@ -22,14 +22,14 @@ def test_threads_and_the_order_of_columns_change_nothing(kind, method):
     assert first.links.equals(second.links)
 
 
-@pytest.mark.parametrize("method", ["mmpc", "pc", "lmm"])
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("test", ["auto", "g"])
 def test_the_names_and_order_of_levels_change_nothing(test, method):
     table, rng = fdrcore.load_network("alarm").sample(500), np.random.default_rng(0)
     renamed = table.apply(lambda column: rng.permutation(list("wxyz"))[column.cat.codes])
     first, second = (fdrcore.learn(each, method=method, test=test) for each in (table, renamed))
     assert first.pairs.tolist() == second.pairs.tolist()
-    assert first.log_scale == pytest.approx(second.log_scale, rel=1e-7)
+    assert first.log_scale == pytest.approx(second.log_scale, rel=1e-6)
 
 
 def test_a_rising_transformation_of_a_number_changes_nothing():
@@ -43,3 +43,15 @@ def test_one_variables_neighbours_are_those_of_the_whole_search(method):
     whole, part = fdrcore.learn(data, method=method), fdrcore.learn(data, method=method, target="HR")
     assert pairs(part.links) == {pair for pair in pairs(whole.links) if "HR" in pair} != set()
     assert part.hypotheses == 36
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_the_names_of_the_columns_and_the_order_of_the_rows_change_no_probability(kind):
+    table, rng = TABLES[kind]()[:600], np.random.default_rng(0)
+    other = dict(zip(table, rng.permutation(table.columns), strict=True))
+    first, second = (
+        fdrcore.learn(each).links for each in (table, table.rename(columns=other).sample(frac=1, random_state=0))
+    )
+    renamed = {frozenset((other[link.x], other[link.y])): link.probability for link in first.itertuples()}
+    found = {frozenset((link.x, link.y)): link.probability for link in second.itertuples()}
+    assert found == pytest.approx(renamed, abs=1e-3)

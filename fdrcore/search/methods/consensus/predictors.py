@@ -84,7 +84,7 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
         for_all(np.log(np.clip(rows, 30, 10_000) / 1000)),
         for_all(np.log(np.clip(size, 5, 200) / 30)),
         np.log(np.clip(Outcomes.of(weakest.outcomes).df, 1, 1000)),
-        Outcomes.of(given_parents.outcomes).rows / rows,
+        np.minimum(Outcomes.of(given_parents.outcomes).rows / rows, 1.0),
         for_all(problem.test.scored_by_tables),
         for_all(problem.test.scored_by_tables or problem.test.is_flexible),
     )
