@@ -17,6 +17,7 @@ from fdrcore.data.rows.dependence import (
     intraclass,
     lagged_correlations,
     standardised,
+    tamed,
     values_of,
     variance_ratios,
     witnesses,
@@ -34,7 +35,8 @@ MOST_PREDICTORS = 6
 GROUPS_FOR_A_PREDICTOR = 8  # more predictors could mimic the groups' own means
 FEWEST_GROUPS = 20
 LEVEL = 0.02  # lenient, since to overlook dependence is the costly mistake
-PERSISTENT = 0.8  # an autocorrelation
+PERSISTENT, MIMICKED = 0.8, 0.7  # autocorrelations
+FEWEST_ROWS = 100  # that can show a residual to be independent
 NEGLIGIBLE_RATIO = 1.15
 NEGLIGIBLE_CORRELATION = 0.04
 
@@ -43,7 +45,7 @@ def pooled_rows(data: Dataset, structure: RowStructure) -> Inner | None:
     groups = structure.groups if structure.groups is not None and structure.groups.max() >= FEWEST_GROUPS else None
     if (groups is None and not structure.lags) or not structure.has_within_level or structure.common_factor:
         return None
-    if len(data.names) > MOST_FEATURES:
+    if len(data.names) > MOST_FEATURES or (groups is None and data.n_rows < FEWEST_ROWS):
         return None
     design = structure.within_design if groups is None else structure.shared_design
     features, owners = _features(data, design)
@@ -51,11 +53,14 @@ def pooled_rows(data: Dataset, structure: RowStructure) -> Inner | None:
     residuals, predictors = _residuals(features, owners, most)
     dependent = _is_dependent(residuals, features, structure, groups is not None)
     independent = set(owners.tolist()) - set(owners[dependent].tolist())
-    if groups is None and structure.steps is not None:  # the past takes little from a cause that forgets quickly
-        r = lagged_correlations(features, earlier_rows(structure.groups, structure.steps, 1), None).r.diagonal()
-        independent &= {
-            int(owner) for owner, own in zip(owners, predictors, strict=True) if (r[own] > PERSISTENT).any()
-        }
+    if structure.steps is not None:
+        earlier = earlier_rows(structure.groups, structure.steps, 1)
+        plain = tamed(values_of(data, list(range(len(data.names)))))
+        r, plain_r = (lagged_correlations(each, earlier, None).r.diagonal() for each in (features, plain))
+        # A few slow series can mimic another, and the past takes little from a cause that forgets quickly.
+        independent -= set(np.flatnonzero(plain_r > MIMICKED).tolist())
+        if groups is None:
+            independent &= {int(owners[own]) for own, causes in enumerate(predictors) if (r[causes] > PERSISTENT).any()}
     independent -= {entry.column for entry in data.derived}
     if not independent:
         return None

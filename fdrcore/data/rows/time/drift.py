@@ -29,7 +29,9 @@ LEAST_CYCLE = 0.01  # of the variance of two columns
 FEWEST_TURNS = 3  # a slower cycle is left to the trend
 LONGEST_WHOLE_SEASON = 24  # steps. Up to this length each step of a season has its own mean
 SMALLEST_BATCH = 25  # rows, on average
-MOST_BATCHES = 300
+MOST_BATCHES, MOST_BREAKS = 300, 6
+SHORTEST_SPELL = 50  # rows, on average
+RETURNING = 0.75  # the weight of a series' last value
 NEGLIGIBLE = 0.15  # an autocorrelation that widens a variance by under 5%
 LEAST_LAGGED = 0.08  # a weaker correlation with the past is not worth a search in the order of the rows
 MOST_LAGS = 4
@@ -119,14 +121,41 @@ def with_cycles(nuisance: Nuisance, steps: NDArray[np.int64], periods: list[floa
 
 
 def find_batches(values: Values) -> Positions | None:
-    """Runs of rows with means of their own, by binary segmentation, if they explain the likeness of neighbours."""
+    """Runs of rows with means of their own, if they explain the likeness of neighbours."""
     rows = values.shape[1]
-    noise = np.sqrt(np.maximum(np.mean(np.diff(values) ** 2, axis=1) / 2, 1e-3))
-    sums = np.insert(np.cumsum(values / noise[:, None], axis=1), 0, 0.0, axis=1)
+    batches = _segments(values, _variance_of_steps(values), min(rows / SMALLEST_BATCH, MOST_BATCHES))
+    if batches is None:
+        return None
+    before = autocorrelation(values)[0]
+    after = autocorrelation(Nuisance.empty(rows).with_factor(batches).residuals(values))[0]
+    return batches if np.sum(after**2) < min(np.sum(before**2) / 6, len(values) * NEGLIGIBLE**2) else None
+
+
+def find_breaks(values: Values) -> Positions | None:
+    """The spells between a few sudden shifts in series that otherwise return to their means.
+
+    The steps of an autoregression with weight φ correlate by (φ - 1) / 2, which a shift hardly changes.
+    """
+    weights = np.clip(1 + 2 * autocorrelation(standardised(np.diff(values)))[0], 0, None)
+    if np.median(weights) > RETURNING:
+        return None
+    weights = np.clip(weights, np.median(weights), 0.9)
+    long_run = _variance_of_steps(values) * (1 + weights) / (1 - weights) ** 2
+    return _segments(values, 2 * long_run, min(values.shape[1] / SHORTEST_SPELL, MOST_BREAKS))
+
+
+def _variance_of_steps(values: Values) -> Values:
+    return np.maximum(np.mean(np.diff(values) ** 2, axis=1) / 2, 1e-3)
+
+
+def _segments(values: Values, variances: Values, most_cuts: float) -> Positions | None:
+    """By binary segmentation. None if there is no cut, or there are too many."""
+    rows = values.shape[1]
+    sums = np.insert(np.cumsum(values / np.sqrt(variances)[:, None], axis=1), 0, 0.0, axis=1)
     limit = len(values) + 2 * np.sqrt(len(values) * np.log(100 * rows)) + 2 * np.log(100 * rows)
     cuts: list[int] = []
     waiting = [(0, rows)]
-    while waiting:
+    while waiting and len(cuts) <= most_cuts:
         start, stop = waiting.pop()
         sizes, length = np.arange(1, stop - start), stop - start
         excess = sums[:, start + 1 : stop] - sums[:, [start]] - (sums[:, [stop]] - sums[:, [start]]) * sizes / length
@@ -134,14 +163,7 @@ def find_batches(values: Values) -> Positions | None:
         if length >= 10 and gains[4:-4].max() > limit:
             cuts.append(cut := start + 5 + int(gains[4:-4].argmax()))
             waiting += [(start, cut), (cut, stop)]
-            if len(cuts) > min(rows / SMALLEST_BATCH, MOST_BATCHES):
-                return None
-    if not cuts:
-        return None
-    batches = np.searchsorted(np.sort(cuts), np.arange(rows), side="right")
-    before = autocorrelation(values)[0]
-    after = autocorrelation(Nuisance.empty(rows).with_factor(batches).residuals(values))[0]
-    return batches if np.sum(after**2) < min(np.sum(before**2) / 6, len(values) * NEGLIGIBLE**2) else None
+    return np.searchsorted(np.sort(cuts), np.arange(rows), side="right") if 0 < len(cuts) <= most_cuts else None
 
 
 def follows_past(residuals: Values, sequence: Sequence, least: float = 0.0) -> bool:

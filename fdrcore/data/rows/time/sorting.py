@@ -27,6 +27,8 @@ from fdrcore.data.rows.nuisance import Nuisance
 LONG_RUN = 4  # rows, on average. A key with shorter runs is fitted by lines, and no later key can matter
 LINE_ROWS = 40
 LEAST_AUTOCORRELATION = 0.1  # less may be left by the lines' misfit
+WANDERING, SHARED = 0.8, 0.3  # autocorrelations
+FEWEST_DRIFTING = 4  # columns
 STRONG = 0.45
 FEWEST_LABELLED = 6  # columns, for a table of labels to show its dependence in them
 MOST_RESTARTS = 0.2  # of a key's steps
@@ -97,7 +99,13 @@ def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Posit
         patterned = labelled & (np.abs(autocorrelation(residuals)[0]) > STRONG)
         for place in np.flatnonzero(patterned):
             residuals = _given(residuals, values[kept][place])
-        residuals = residuals[~patterned]
+        residuals, labelled = residuals[~patterned], labelled[~patterned]
+    if (
+        key is None
+        and not runs.max()
+        and (_drift_together(residuals[~labelled]) or _linked_by_trend(residuals[~labelled]))
+    ):
+        return True
     if key is None and len(residuals) > 1:
         first = int(np.abs(autocorrelation(residuals)[0]).argmax())
         residuals = _given(np.delete(residuals, first, 0), residuals[first])
@@ -115,6 +123,32 @@ def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Posit
     if key is None and runs.max() > 0:  # a table that was sorted once may well be in some further order
         return bool(strong > len(z) / 2)
     return bool(shown.mean() > 0.5 or strong >= max(2, len(z) / 5))
+
+
+def _drift_together(values: Values) -> bool:
+    """Whether measurements share a trend that no one of them explains, or two of them wander apart from one another."""
+    if len(values) < 2:
+        return False
+    r, z = autocorrelation(values)
+    first = int(r.argmax())
+    left_r, left_z = autocorrelation(_given(np.delete(values, first, 0), values[first]))
+    if r[first] > WANDERING and ((left_r > WANDERING) & (left_z > critical_z(len(r)))).any():
+        return True
+    many = np.count_nonzero((r > SHARED) & (z > critical_z(len(r)))) >= max(len(r) / 2, FEWEST_DRIFTING)
+    return bool(many and left_z.sum() / np.sqrt(len(left_z)) > critical_z(1) and left_r.mean() > r.mean() / 12)
+
+
+def _linked_by_trend(values: Values) -> bool:
+    """Whether a line in the rows' order, which no one column stands for, makes most of the columns' correlations."""
+    if len(values) < FEWEST_DRIFTING:
+        return False
+    values, rows = standardised(values), values.shape[1]
+    line = standardised(np.arange(rows, dtype=float)[None])[0]
+    r, shared = values @ line / rows, values @ values.T / rows
+    first, apart = int(np.abs(r).argmax()), ~np.eye(len(r), dtype=bool)
+    beyond = np.abs(r - r[first] * shared[first]) * np.sqrt(rows / max(1 - r[first] ** 2, 1e-9)) > FAIR_Z
+    explained = np.sum((shared - np.outer(r, r))[apart] ** 2) - apart.sum() / rows < np.sum(shared[apart] ** 2) / 4
+    return bool(explained and np.count_nonzero(beyond) >= FEWEST_DRIFTING - 1)
 
 
 def _given(values: Values, key: Values) -> Values:

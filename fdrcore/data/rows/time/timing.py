@@ -1,5 +1,6 @@
 """How much of time to allow for: only what the data show."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ WITNESSES, FEWEST_WITNESSES, MOST_CELLS = 32, 8, 400_000
 ROWS_IN_A_PERIOD = 4  # with fewer, a mean for each period costs too many degrees of freedom
 EVEN_ENOUGH = 0.6  # the share of rows whose past must be known, for lagged links to be sought
 SHORTEST_SERIES = 4  # rows with a past, for each group
+USUAL_LAGS = 2  # and the most where only the order of the rows tells the time
 LONG_SERIES = 15  # rows for each lag
 MOST_COLUMNS = 1000  # with their lagged copies, unless the user sets the lags
 STRETCHES = (32, 16, 8, 4, 2)  # rows
@@ -46,35 +48,30 @@ def allow_for_time(
     sequence = Sequence(groups, clock.steps(groups))
     periods = np.unique(clock.times, return_inverse=True)[1]
     tied = not clock.tells_rows_apart(groups)
-    allowances = []
-
-    def with_groups(design: Nuisance) -> Nuisance:
-        return design if groups is None else design.with_factor(groups)
-
-    def residuals() -> Values:
-        return standardised(with_groups(nuisance).residuals(values))
-
+    base = nuisance if groups is None else nuisance.with_factor(groups)
     values = values_of(data, witnesses(data, max(min(WITNESSES, MOST_CELLS // data.n_rows), FEWEST_WITNESSES)))
-    values = on_additive_scale(values, with_groups(nuisance), None if tied else sequence.earlier(1))
+    values = on_additive_scale(values, base, None if tied else sequence.earlier(1))
     if clock.columns and np.median(np.bincount(periods)[periods]) >= ROWS_IN_A_PERIOD <= len(periods) / periods.max():
-        nuisance = nuisance.with_factor(periods)
-        allowances.append("each period's mean")
-    elif groups is None and (batches := _batches(residuals(), clock.times)) is not None:
-        nuisance = nuisance.with_factor(batches)
-        allowances.append(f"{batches.max() + 1:,} batches of rows with means of their own")
+        nuisance, allowances = nuisance.with_factor(periods), ["each period's mean"]
     else:
-        times = sequence.steps.astype(float)
-        rough = with_groups(nuisance).with_covariates(drift.trend_terms(times, 2))
-        cycles = drift.find_cycles(standardised(rough.residuals(values)), sequence.steps)
-        nuisance = drift.with_cycles(nuisance, sequence.steps, cycles)
-        degree = drift.trend_degree(standardised(values), times, sequence, with_groups(nuisance))
-        nuisance = nuisance.with_covariates(drift.trend_terms(times, degree))
-        allowances += ["a trend", *(["seasons"] if cycles else [])]
+        fits = [_smooth(values, clock, sequence, nuisance)]
+        if (
+            groups is None
+            and (batches := _runs(drift.find_batches, standardised(base.residuals(values)), clock.times)) is not None
+        ):
+            fits.append(
+                (nuisance.with_factor(batches), [f"{batches.max() + 1:,} batches of rows with means of their own"])
+            )
+        nuisance, allowances = min(fits, key=lambda fit: _bic(values, fit[0])) if len(fits) > 1 else fits[0]
 
-    left = residuals()
+    left = standardised((nuisance if groups is None else nuisance.with_factor(groups)).residuals(values))
     if lags is None:
-        least = 0.0 if clock.columns else drift.LEAST_LAGGED
-        lags = _lags(left, sequence, len(data.names)) if not tied and drift.follows_past(left, sequence, least) else 0
+        least, most = (0.0, drift.MOST_LAGS) if clock.columns else (drift.LEAST_LAGGED, USUAL_LAGS)
+        lags = (
+            _lags(left, sequence, len(data.names), most)
+            if not tied and drift.follows_past(left, sequence, least)
+            else 0
+        )
     elif lags and (tied or np.count_nonzero(_has_past(sequence, lags)) < MIN_ROWS):
         cause = "many rows share a time: name the group as well" if tied else "too few rows have that long a past"
         raise InputError(f"Links cannot reach {lags} steps back, because {cause}. Or set lags to 0.")
@@ -84,30 +81,58 @@ def allow_for_time(
     return Timing(nuisance, sequence, lags, allowances)
 
 
-def _batches(values: Values, times: Values) -> Positions | None:
+def _smooth(values: Values, clock: Clock, sequence: Sequence, nuisance: Nuisance) -> tuple[Nuisance, list[str]]:
+    """With a trend, and any seasons and sudden shifts."""
+    times, allowances = sequence.steps.astype(float), ["a trend"]
+
+    def within(design: Nuisance) -> Nuisance:
+        return design if sequence.groups is None else design.with_factor(sequence.groups)
+
+    def detrended(degree: int) -> Values:
+        return standardised(within(nuisance).with_covariates(drift.trend_terms(times, degree)).residuals(values))
+
+    if cycles := drift.find_cycles(detrended(2), sequence.steps):
+        nuisance = drift.with_cycles(nuisance, sequence.steps, cycles)
+        allowances.append("seasons")
+    if sequence.groups is None and (spells := _runs(drift.find_breaks, detrended(1), clock.times)) is not None:
+        nuisance = nuisance.with_factor(spells)
+        allowances.append("shifts in level")
+    degree = drift.trend_degree(standardised(values), times, sequence, within(nuisance))
+    return nuisance.with_covariates(drift.trend_terms(times, degree)), allowances
+
+
+def _bic(values: Values, design: Nuisance) -> float:
+    rows = values.shape[1]
+    squares = np.maximum(np.nansum(design.residuals(values) ** 2, axis=1), 1e-3 * rows)
+    return float(rows * np.log(squares).mean() + design.rank * np.log(rows))
+
+
+def _runs(find: Callable[[Values], Positions | None], values: Values, times: Values) -> Positions | None:
     ranked = np.argsort(times, kind="stable")
-    batches = drift.find_batches(values[:, ranked])
-    return None if batches is None else batches[np.argsort(ranked)]
+    runs = find(values[:, ranked])
+    return None if runs is None else runs[np.argsort(ranked)]
 
 
 def _has_past(sequence: Sequence, lags: int) -> np.ndarray:
     return np.all([sequence.earlier(lag) >= 0 for lag in range(1, lags + 1)], axis=0)
 
 
-def _lags(residuals: Values, sequence: Sequence, width: int) -> int:
+def _lags(residuals: Values, sequence: Sequence, width: int, most: int) -> int:
     """0 where the rows are too few or too unevenly spaced for their past to be conditioned on."""
     rows = len(sequence.steps)
     length = rows if sequence.groups is None else np.bincount(sequence.groups)[sequence.groups].mean()
     most = min(
         max(int(length / LONG_SERIES), 1 + int(length > SHORTEST_SERIES + 1.5)),
-        drift.MOST_LAGS,
+        most,
         MOST_COLUMNS // width - 1,
     )
     while most > 0 and _has_past(sequence, most).mean() < EVEN_ENOUGH:
         most -= 1
     if most < 1 or length * _has_past(sequence, 1).mean() < SHORTEST_SERIES - 0.5 or rows < 2 * MIN_ROWS:
         return 0
-    return drift.lags_shown(residuals, sequence, min(most, 1 + int(length >= 2 * LONG_SERIES)), most)
+    return drift.lags_shown(
+        residuals, sequence, min(most, USUAL_LAGS if length >= USUAL_LAGS * LONG_SERIES else 1), most
+    )
 
 
 def _stretches(residuals: Values, times: Values, groups: Positions | None) -> Positions | None:
