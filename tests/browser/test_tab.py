@@ -54,7 +54,9 @@ def test_back_at_once_a_quick_download_and_a_double_click_each_do_one_thing(tab)
     tab.go("Compare")
     tab.click("Add a search")
     tab.click("A: MMPC, BH")
+    tab.page.wait_for_function("!document.getAnimations().some((one) => one.playState === 'running')")
     tab.button("Remove").dblclick(delay=100)
+    tab.page.wait_for_url("**a.method=consensus**")
     tab.settle()
     assert {name: value for name, value in tab.params.items() if "." in name} == {
         "a.method": "consensus",
