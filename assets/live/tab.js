@@ -47,14 +47,28 @@ function stored(value) {
   }
 }
 
+/** Streamlit may come back with a new session, which knows nothing of the page on show until something reruns it. */
+function onReconnect(act) {
+  const [app, state] = [document.querySelector(".stApp"), "data-test-connection-state"];
+  new MutationObserver(() => app.getAttribute(state) === "CONNECTED" && act()).observe(app, { attributeFilter: [state] });
+}
+
+function setUp() {
+  const tab = {};
+  keepHistoryShort();
+  ignoreSecondClicks();
+  onReconnect(() => tab.hello());
+  return tab;
+}
+
 export default function ({ data, setTriggerValue }) {
-  const tab = (globalThis.fdrcoreTab ??= (keepHistoryShort(), ignoreSecondClicks(), {}));
+  const tab = (globalThis.fdrcoreTab ??= setUp());
+  tab.hello = () => setTriggerValue("hello", { ...stored(), time: Date.now() });
   clearInterval(tab.asking);
   if (data.key) {
     stored(data);
   } else {
-    const hello = () => setTriggerValue("hello", { ...stored(), time: Date.now() });
-    tab.asking = setInterval(hello, ASK_AGAIN);
-    hello();
+    tab.asking = setInterval(tab.hello, ASK_AGAIN);
+    tab.hello();
   }
 }

@@ -60,10 +60,10 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(*flags, **environment):
+def serve(*flags, port=0, **environment):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
+        port = port or free.getsockname()[1]
     command = [sys.executable, "-m", "fdrcore", f"--port={port}", "--no-browser", *flags]
     process = subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL)
     try:

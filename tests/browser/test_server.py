@@ -1,4 +1,5 @@
 import signal
+from urllib.parse import urlsplit
 
 from tests.browser.driving import Tab, serve
 
@@ -35,3 +36,16 @@ def test_a_bad_link_says_so_and_the_dark_theme_reaches_the_graph(browser, server
     assert tab.counts[0] > 0
     assert (tab.dots > 200).all(axis=2).sum() > 500  # light labels
     tab.close()
+
+
+def test_a_tab_that_outlives_its_server_says_that_its_work_is_gone(window):
+    with serve() as server:
+        tab = Tab(window.new_page(), server.url)
+        tab.open("?network=asia")
+        tab.drag("xray", (30, 30))
+    with serve(port=urlsplit(server.url).port):
+        tab.page.get_by_text("The work in this tab is gone").wait_for(timeout=45_000)
+        tab.settle()
+        tab.enter("Threshold value", 0.2)
+        assert (tab.params["network"], tab.params["q"]) == ("asia", "0.2")
+        tab.close()

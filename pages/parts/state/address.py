@@ -90,6 +90,7 @@ def _describe_search(search: Search, prefix: str = "", usual_method: str | None 
 
 
 def _follow(state: Session, params: Mapping[str, str], is_first: bool) -> None:
+    greeting = state.message
     unread = dict(params)  # each parameter is taken out as it is read
     try:
         lesson = _take(unread, "lesson", _whole, state.memory.get("lesson", 1))
@@ -107,6 +108,7 @@ def _follow(state: Session, params: Mapping[str, str], is_first: bool) -> None:
     state.memory["lesson"] = lesson
     if is_first:
         state.history.past.clear()
+        state.message = greeting
     if unread:
         state.message = Message(f"This link has settings that mean nothing here: {quoted(unread)}.", "warning")
     elif edited and not work.is_edited:
