@@ -206,7 +206,8 @@ def _panel(pair: Dataset, sides: list[_Side], held: tuple[Hashable, ...]) -> Pan
 
 def _smooth(x: NDArray[np.float64], y: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Local linear regression with a Gaussian kernel, over the middle 96% of x."""
-    grid = np.linspace(*np.quantile(x, [0.02, 0.98]), CURVE_POINTS)
+    low, high = np.quantile(x, [0.02, 0.98]).tolist()
+    grid = np.linspace(low, high, CURVE_POINTS)
     offsets = x - grid[:, None]
     weights = np.exp(-0.5 * (offsets / max(2 * x.std() * len(x) ** -0.2, 1e-9)) ** 2) + 1e-12
     weights /= weights.sum(axis=1, keepdims=True)

@@ -76,3 +76,11 @@ def test_repeated_rows_are_compared_within_their_people():
 def test_a_column_that_cannot_be_groups_is_refused(by, message):
     with pytest.raises(fdrcore.InputError, match=message):
         fdrcore.differences(stacked(chain(0), chain(1)), by=by)
+
+
+def test_a_link_whose_sign_turns_does_not_make_its_neighbour_differ():
+    def group(seed, weight):
+        table = chain(seed, weight)
+        return table.assign(c=table.c + 0.5 * table.a)
+
+    assert differing(stacked(group(0, 0.8), group(2, -0.8))).index.tolist() == [("b", "c")]

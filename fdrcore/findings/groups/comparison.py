@@ -18,6 +18,7 @@ from fdrcore.findings.groups.slopes import LEAST_ROWS, Sample, compare_slopes, h
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import run_interruptibly
+from fdrcore.search.effects.adjustment import Adjustment
 from fdrcore.search.effects.models import measure
 from fdrcore.search.effects.record import ETA, Effect
 from fdrcore.search.effects.terms import Terms
@@ -210,18 +211,24 @@ def _compare(
         return
     tables = [skeleton.data.take(np.flatnonzero(rows)) if rows.sum() >= LEAST_ROWS else None for rows in groups]
     pooled, own = links_of(skeleton, skeleton.believed), set()
+    searches = [skeleton]
     for table in filter(None, tables):
         found = run_search(table, skeleton.settings, threads=threads, progress=progress)
+        searches.append(found)
         own |= links_of(found, estimate_fdr(found).count(q=OWN_LEVEL))
     pairs = sorted(pooled | own)
     terms = [Terms(table, np.unique(np.array(pairs, int)).tolist()) for table in filter(None, tables)]
-    adjustment = skeleton.effect_model.adjustment
+    # A link whose sign turns is missed in all the rows together. Unless it is given, its neighbours seem to differ too.
+    believed = [search.pairs[: search.believed][~search.derived[: search.believed]] for search in searches]
+    links = np.array([*dict.fromkeys(map(tuple, np.sort(np.concatenate(believed)).tolist()))], np.int64).reshape(-1, 2)
+    links = links[(part.columns[links] != split).all(axis=1)]
+    adjustment = Adjustment([each.data for each in terms], links, len(links), skeleton.settings.target is not None)
     progress.begin("Comparing the groups", len(pairs))
     for x, y in pairs:
         progress.advance()
         cause, effect, given = adjustment.of(x, y)
         settled = adjustment.chance_of_order(cause, effect) >= SETTLED
-        p_value, measured = _compare_link(terms, cause, effect, [z for z in given if columns[z] != split], settled)
+        p_value, measured = _compare_link(terms, cause, effect, given, settled)
         if not np.isnan(p_value):
             remaining = iter(measured)
             effects = tuple(Effect() if table is None else next(remaining) for table in tables)

@@ -3,6 +3,7 @@
 In a DAG those block every other path between the ends, and none of them is an effect of both.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -33,9 +34,10 @@ def thinned(data: Dataset, rows: int) -> Dataset:
 class Adjustment:
     """Variables are positions in the Dataset."""
 
-    def __init__(self, data: Dataset, links: NDArray[np.int64], found: int, local: bool = False) -> None:
+    def __init__(self, tables: Sequence[Dataset], links: NDArray[np.int64], found: int, local: bool = False) -> None:
         """`links` are in rank order, and the first `found` are believed.
 
+        Several tables are groups of rows, which share an order of the variables but not their coefficients.
         A `local` search has sought one variable's links only, so any two of its neighbours may be linked too.
         """
         if local:
@@ -43,8 +45,12 @@ class Adjustment:
             among = np.array(list(combinations(near, 2)), np.int64).reshape(-1, 2)
             among = among[~(among[:, None, :, None] == links[None, :, None, :]).any(axis=3).all(axis=2).any(axis=1)]
             links, found = np.concatenate([links[:found], among, links[found:]]), found + len(among)
-        problem = Problem(thinned(data, MOST_ROWS), Settings(), None, Progress())
-        places = sample_orders(problem, score_links(problem, problem.place[links])).places
+        problems = [Problem(thinned(table, MOST_ROWS), Settings(), None, Progress()) for table in tables]
+        problem, *others = problems
+        data, families = problem.data, score_links(problem, problem.place[links])
+        for other in others:
+            families.totals[:] += score_links(other, other.place[links]).totals[:, other.place[problem.order]]
+        places = sample_orders(problem, families).places
         self._places = np.ascontiguousarray(places.reshape(-1, problem.size).T[problem.place])
         allowed = allowed_arcs(data) if data.knowledge else None
         self._pasts = [[past for past in own if past >= 0] for own in own_pasts(data).tolist()]

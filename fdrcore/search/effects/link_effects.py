@@ -16,7 +16,7 @@ class EffectModel:
 
     def __init__(self, data: Dataset, links: NDArray[np.int64], found: int, local: bool = False) -> None:
         with one_blas_thread():
-            self.adjustment = Adjustment(data, links, found, local)
+            self.adjustment = Adjustment([data], links, found, local)
         self.terms = Terms(data, np.unique(links).tolist())
 
     def effects(self, pairs: NDArray[np.int64]) -> tuple[Effect, ...]:
