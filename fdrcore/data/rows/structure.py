@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fdrcore.data.rows.nuisance import Nuisance, is_constant_within
 from fdrcore.limits import MIN_ROWS
 
+MOST_SINGLE = 2 / 3  # of the groups
 LEAST_REPEATS = 0.35  # of the rows, beyond each group's first
 
 
@@ -38,8 +39,9 @@ class RowStructure:
         """Where most groups are single rows, two levels would each be too thin, and the rows are only worth less."""
         if self.groups is None:
             return True
-        count = int(self.groups.max()) + 1
-        return count < MIN_ROWS or len(self.groups) - count >= max(LEAST_REPEATS * len(self.groups), MIN_ROWS)
+        sizes, rows = np.bincount(self.groups), len(self.groups)
+        repeated = rows - len(sizes) >= max(LEAST_REPEATS * rows, MIN_ROWS) and np.mean(sizes == 1) < MOST_SINGLE
+        return len(sizes) < MIN_ROWS or bool(repeated) or self.lags > 0
 
     @property
     def within_design(self) -> Nuisance:
