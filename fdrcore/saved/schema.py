@@ -227,5 +227,5 @@ RECORDS = (
         Field("parts", absent=()),
     ),
     Record("part", Part, "skeleton", "columns", "lags", "level", "ranks", "rows", "scope"),
-    Record("scope", Scope, "ratios", "composition", "pooled", "independent", "fixed"),
+    Record("scope", Scope, "ratios", "composition", "pooled", "independent", "taken", "fixed"),
 )

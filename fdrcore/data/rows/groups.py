@@ -115,7 +115,9 @@ def _may_be_id(name: Hashable, data: Dataset, variable: int | None, timed: bool,
     if roles.names_a_unit(name) or roles.names_an_id(name) or roles.names_a_cluster(name):
         return True
     if variable is None:
-        return width - len(data.names) <= MOST_UNNAMED and not roles.names_a_time(name)
+        return (
+            width - len(data.names) <= MOST_UNNAMED and not roles.names_a_time(name) and not roles.names_the_rows(name)
+        )
     if not data.is_numeric[variable]:
         enough = timed or len(data.labels[variable]) >= MANY_GROUPS
     else:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fdrcore.data.rows.nuisance import Nuisance, is_constant_within
 from fdrcore.limits import MIN_ROWS
 
-MOST_SINGLE = 2 / 3  # of the groups
+MOST_SINGLE = 0.6  # of the groups
 LEAST_REPEATS = 0.35  # of the rows, beyond each group's first
 
 

@@ -4,13 +4,16 @@ A test is valid if either end's residual is independent from row to row. Such a 
 past, which would only throw away what the other end's levels say.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.rows.adjustment import with_adjusted
 from fdrcore.data.rows.dependence import (
+    Positions,
     Values,
     critical_z,
     earlier_rows,
@@ -35,37 +38,71 @@ MOST_PREDICTORS = 6
 GROUPS_FOR_A_PREDICTOR = 8  # more predictors could mimic the groups' own means
 FEWEST_GROUPS = 20
 LEVEL = 0.02  # lenient, since to overlook dependence is the costly mistake
-PERSISTENT, MIMICKED = 0.8, 0.7  # autocorrelations
+PERSISTENT, MIMICKED = 0.75, 0.7  # autocorrelations
 FEWEST_ROWS = 100  # that can show a residual to be independent
+SURE = 1e-5  # a p-value, for predictors that were picked from many
 NEGLIGIBLE_RATIO = 1.15
 NEGLIGIBLE_CORRELATION = 0.04
 
 
-def pooled_rows(data: Dataset, structure: RowStructure) -> Inner | None:
+def pooled_rows(data: Dataset, structure: RowStructure) -> Iterator[Inner]:
+    """First for the variables that need nothing but the user's adjustment, then for those that need the shared design."""
     groups = structure.groups if structure.groups is not None and structure.groups.max() >= FEWEST_GROUPS else None
-    if (groups is None and not structure.lags) or not structure.has_within_level or structure.common_factor:
-        return None
-    if len(data.names) > MOST_FEATURES or (groups is None and data.n_rows < FEWEST_ROWS):
-        return None
-    design = structure.within_design if groups is None else structure.shared_design
+    if structure.common_factor or len(data.names) > MOST_FEATURES or (groups is None and data.n_rows < FEWEST_ROWS):
+        return
+    shared = structure.within_design if groups is None else structure.shared_design
+    asked = Nuisance.empty(data.n_rows)
+    for values, continuous in zip(structure.adjusted_values, structure.continuous, strict=True):
+        asked = with_adjusted(asked, values, continuous)
+    designs = [asked] * (shared.rank > asked.rank and not structure.composition)
+    for design in designs + [shared] * (groups is not None or structure.lags > 0):
+        if independent := _independent(data, structure, groups, design, shared):
+            inner = _all_rows(data, structure, design or None)
+            yield inner._replace(scope=inner.scope._replace(independent=frozenset(independent)))
+
+
+def _independent(
+    data: Dataset, structure: RowStructure, groups: Positions | None, design: Nuisance, shared: Nuisance
+) -> set[int]:
     features, owners = _features(data, design)
     most = MOST_PREDICTORS if groups is None else min(MOST_PREDICTORS, max(groups.max() // GROUPS_FOR_A_PREDICTOR, 3))
     residuals, predictors = _residuals(features, owners, most)
     dependent = _is_dependent(residuals, features, structure, groups is not None)
-    independent = set(owners.tolist()) - set(owners[dependent].tolist())
-    if structure.steps is not None:
+    independent = set(owners.tolist()) - set(owners[dependent].tolist()) - {entry.column for entry in data.derived}
+    if independent and structure.steps is not None:
         earlier = earlier_rows(structure.groups, structure.steps, 1)
         plain = tamed(values_of(data, list(range(len(data.names)))))
-        r, plain_r = (lagged_correlations(each, earlier, None).r.diagonal() for each in (features, plain))
+        r = lagged_correlations(plain, earlier, None).r.diagonal()
         # A few slow series can mimic another, and the past takes little from a cause that forgets quickly.
-        independent -= set(np.flatnonzero(plain_r > MIMICKED).tolist())
-        if groups is None:
-            independent &= {int(owners[own]) for own, causes in enumerate(predictors) if (r[causes] > PERSISTENT).any()}
-    independent -= {entry.column for entry in data.derived}
-    if not independent:
-        return None
-    inner = _all_rows(data, structure, design or None)
-    return inner._replace(scope=inner.scope._replace(pooled=True, independent=frozenset(independent)))
+        independent -= set(np.flatnonzero(r > MIMICKED).tolist())
+        if groups is None and structure.lags:
+            independent &= {
+                int(owners[own]) for own, causes in enumerate(predictors) if (r[owners[causes]] > PERSISTENT).any()
+            }
+    if design is not shared:
+        for own in np.flatnonzero(np.isin(owners, list(independent))).tolist():
+            if not _needs_no_design(features[own], features[predictors[own]], shared):
+                independent.discard(int(owners[own]))
+    return independent
+
+
+def _needs_no_design(target: Values, predictors: Values, design: Nuisance) -> bool:
+    """The design adds nothing to the predictors, whereas they add to it, and so are not merely standing in for it."""
+    from scipy.special import fdtrc
+
+    rows = np.flatnonzero(target)
+    design, count = design.take(rows), len(predictors)
+    free = len(rows) - design.rank - count - 1
+    if not count or not design.rank or free < len(rows) / 2:
+        return False
+    own, *others = design.residuals(np.vstack([target[rows], predictors[:, rows]]))
+    given, plain = np.array(others).T, predictors[:, rows].T
+    both = np.sum((own - given @ np.linalg.lstsq(given, own)[0]) ** 2)
+    alone = np.sum((target[rows] - plain @ np.linalg.lstsq(plain, target[rows])[0]) ** 2)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        adds_design = fdtrc(design.rank, free, max(alone / both - 1, 0) * free / design.rank)
+        add_predictors = fdtrc(count, free, max(own @ own / both - 1, 0) * free / count)
+    return bool(adds_design > LEVEL and add_predictors < SURE)
 
 
 def discounted_rows(data: Dataset, structure: RowStructure) -> Inner:

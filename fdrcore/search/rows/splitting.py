@@ -30,9 +30,12 @@ def split_rows(data: Dataset) -> list[Inner]:
     scope = Scope(composition=frozenset(parts if len(parts) > 2 else ()))
     inners = []
     if len(scope.composition) < len(data.names):
-        if pooled := pooled_rows(data, structure):
-            scope = scope._replace(independent=pooled.scope.independent - scope.composition)
-            inners.append(pooled._replace(scope=scope._replace(pooled=True, fixed=pooled.scope.fixed)))
+        for pooled in pooled_rows(data, structure):
+            if own := pooled.scope.independent - scope.composition - scope.taken:
+                inners.append(
+                    pooled._replace(scope=scope._replace(pooled=True, independent=own, fixed=pooled.scope.fixed))
+                )
+                scope = scope._replace(taken=scope.taken | own)
         inners = _levels(data, structure, scope) + inners
     if scope.composition:
         numbers = data.numbers.copy()
