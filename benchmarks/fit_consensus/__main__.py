@@ -17,7 +17,7 @@ from fdrcore.runtime.threads import map_threads
 from fdrcore.search.methods.consensus.probabilities import CALIBRATION
 
 UNFAITHFUL = ("munin", "pathfinder")  # they are fitted, but no margin would hold their FDR
-UNDERCONTROL = 0.0025  # the most that the families may have on average, on networks left out of the fit
+UNDERCONTROL = 0.003  # the most that the families may have on average, on networks left out of the fit
 MARGINS = np.arange(0, 2, 0.05)
 
 

@@ -5,6 +5,7 @@ from zlib import crc32
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 import fdrcore
 from benchmarks.published_networks import networks_in
@@ -92,6 +93,7 @@ def jobs(published):
         *((family, sampled_links, sample) for family, samples in families(published).items() for sample in samples),
         *((family, made_links, sample) for family, samples in made.items() for sample in samples),
         *(("planted", planted_links, sample) for sample in product(table_names("tuning")[:REAL_TABLES], range(2))),
+        *(("treated", treated_links, [name]) for name in table_names("tuning")[:REAL_TABLES]),
     ]
 
 
@@ -101,7 +103,22 @@ def planted_links(name, seed):
     if planting is None:
         return None
     links = proposed_links(fdrcore.prepare(planting.table, **INDEPENDENT_ROWS), planting.links)
-    return links.assign(source=name, size=0, weight=2.0 * (links.x.isin(PLANTED) | links.y.isin(PLANTED)))
+    return links.assign(source=name, size=0, weight=3.0 * (links.x.isin(PLANTED) | links.y.isin(PLANTED)))
+
+
+def treated_links(name):
+    """A randomised treatment moves a few of a real table's numbers. It has no link to any other column."""
+    table, rng = load(name), np.random.default_rng(crc32(name.encode()))
+    numbers = [column for column in table.select_dtypes("float") if table[column].nunique() > len(table) / 10]
+    if len(numbers) < 3:
+        return None
+    treated, moved = rng.random(len(table)) < 0.5, rng.choice(numbers, rng.integers(1, 4), replace=False).tolist()
+    for column in moved:
+        scores = (table[column].rank() / (table[column].count() + 1)).map(ndtri)
+        table[column] = scores + rng.uniform(0.3, 1.0) * treated + rng.normal(0, 0.3, len(table))
+    data = fdrcore.prepare(table.assign(treatment=treated), **INDEPENDENT_ROWS)
+    links = proposed_links(data, [("treatment", column) for column in moved])
+    return links.assign(source=name, size=0, weight=1.0 * links[["x", "y"]].eq("treatment").any(axis=1))
 
 
 def proposed_links(data, truth):

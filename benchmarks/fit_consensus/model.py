@@ -70,7 +70,7 @@ def scores(links, log_odds):
         kept = np.searchsorted(q_values, levels, side="right")
         true, false = (np.append(0, np.cumsum(known[rows] & each))[kept] for each in (real[rows], ~real[rows]))
         first = links.iloc[rows[0]]
-        kind = "" if first.family == "planted" else first.source.rstrip("0123456789:-")
+        kind = "" if not first["size"] else first.source.rstrip("0123456789:-")
         case = (first.family, kind, round(np.log10(first["size"] + 1)))
         samples.append((*case, false / np.maximum(true + false, 1), true / max(first.true_links, 1)))
     table = pd.DataFrame(samples, columns=["family", "kind", "size", "fdr", "power"])

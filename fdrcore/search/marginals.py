@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 from fdrcore.kernels.skeleton.subsets import test_marginals
 from fdrcore.search.problem import Problem
 
-MAX_STORED = 1 << 25  # values at a time: 256 MB
+MAX_STORED = 1 << 25  # values: 256 MB
+BLOCK_VALUES = 1 << 21  # at a time, where they don't all fit
 
 
 def marginal_blocks(
     problem: Problem, targets: NDArray[np.int64], **changes: Any
 ) -> Iterator[tuple[NDArray[np.int64], NDArray[np.float64]]]:
     """Yields some targets with a row for each. Sorted targets that are all the variables share their tests."""
-    step = max(MAX_STORED // problem.size, 1)
+    step = problem.size if problem.size**2 <= MAX_STORED else BLOCK_VALUES // problem.size
     space = np.empty((min(step, len(targets)), problem.size))
     for start in range(0, len(targets), step):
         block = targets[start : start + step]

@@ -116,11 +116,18 @@ class Problem:
         self.workers = Workers(self.test.new_test, rules, self.threads, self.progress)
 
     def new_evidence(self, others: NDArray[np.int64]) -> Evidence:
-        return Evidence(others, np.empty(len(others)), np.zeros((len(others), self.largest_set + 1), np.int64))
+        """For the subset search, whose millions of candidates need no room for larger sets."""
+        return Evidence(others, np.empty(len(others)), np.zeros((len(others), self.max_k + 1), np.int64))
+
+    def widened(self, links: Links) -> Links:
+        """With room for the largest sets."""
+        sets = np.zeros((len(links.x), self.largest_set + 1), np.int64)
+        sets[:, : links.sets.shape[1]] = links.sets
+        return links._replace(sets=sets)
 
     def new_links(self, x: NDArray[np.int64], y: NDArray[np.int64]) -> Links:
         """Links that no test has weakened yet."""
-        return Links(x.copy(), y.copy(), np.full(len(x), -np.inf), self.new_evidence(y).sets)
+        return self.widened(Links(x.copy(), y.copy(), np.full(len(x), -np.inf), self.new_evidence(y).sets))
 
     def required_links(self) -> Links:
         return self.new_links(*np.nonzero(np.triu(self.known.status == independence.REQUIRED)))

@@ -57,6 +57,7 @@ def test_a_table_too_wide_for_one_block_of_pairs_gives_the_same_links(method, mo
     data = fdrcore.load_network("gaussian-40-60").dataset(200)
     whole = fdrcore.learn(data, method=method)
     monkeypatch.setattr(marginals, "MAX_STORED", 300)
+    monkeypatch.setattr(marginals, "BLOCK_VALUES", 300)
     assert fdrcore.learn(data, method=method).pairs.tolist() == whole.pairs.tolist()
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fdrcore.kernels.citests.algebra import dot
-from fdrcore.kernels.citests.basis import FULL_WIDTH, PRESENCE, START, UNSEEN_DF, WIDTH
+from fdrcore.kernels.citests.basis import CODES, FULL_WIDTH, PRESENCE, START, UNSEEN_DF, WIDTH
 from fdrcore.kernels.citests.independence import TESTS, Rules
 from fdrcore.kernels.jit.compiler import inlined, inner, kernel
 from fdrcore.kernels.jit.intrinsics import take_ticket
@@ -26,6 +26,7 @@ class LinearModel(NamedTuple):
     correlations: np.ndarray  # of all features, with missing values filled in by their expectations
     variables: np.ndarray  # as in Design
     presence: np.ndarray
+    curved_pairs: np.ndarray  # as in LinearTest
 
 
 class Walk(NamedTuple):
@@ -45,6 +46,12 @@ def shared_rows(model: LinearModel, x: int, y: int) -> float:
     return (
         dot(model.presence[first], model.presence[second]) / model.presence.shape[1] if max(first, second) >= 0 else 1.0
     )
+
+
+@inlined
+def _may_follow_curve(model: LinearModel, parent: int, child: int) -> bool:
+    """The levels of a discrete variable follow a curve even in its own effects, which would turn those into causes."""
+    return model.variables[child, CODES] < 0 or (len(model.curved_pairs) > 0 and model.curved_pairs[parent, child])
 
 
 @inner
@@ -136,7 +143,7 @@ def _score_child(rules: Rules, prior: Prior, model: LinearModel, walk: Walk, fam
         rows, given_rank = share * rules.rows, ranks[depth] + 0.5 * (line_rank + child_df - 2)
         for which, signal in enumerate(SIGNAL_TO_NOISE):
             gain = _log_bayes_factor(line, max(line_rank, 1) * child_df, rows, given_rank, signal)
-            if curve_rank:
+            if curve_rank and _may_follow_curve(model, parent, child):
                 gain += max(_log_bayes_factor(curve, curve_rank * child_df, rows, given_rank, signal) - 2.0, 0.0)
             totals = wide if which else narrow
             totals[mask] = totals[earlier] + step_score(gain, share, prior, depth, rules, child, parent)

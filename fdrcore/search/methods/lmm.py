@@ -33,7 +33,7 @@ class Run(NamedTuple):
 
 def search(problem: Problem, around: list[int] | None) -> Found:
     run = run_lmm(problem)
-    links, log_scale, aware = _ranking(run, problem.settings.gamma)
+    links, log_scale, aware = _ranking(problem, run)
     ranked, likely = links._replace(log_p=log_scale), log_scale < math.log(0.5)
     neighbours = join([ranked.take(likely), problem.required_links()])
     outcomes = review(problem, links, neighbours, _unlikely_pairs(problem, run, ranked, likely), ceiling=math.inf)
@@ -53,15 +53,15 @@ def _unlikely_pairs(problem: Problem, run: Run, ranked: Links, likely: NDArray[n
     return pairs.take(distinct[distinct >= likely.sum()])
 
 
-def _ranking(run: Run, gamma: float) -> Ranking:
+def _ranking(problem: Problem, run: Run) -> Ranking:
     """Links in the reverse order of their deletion. A link's scale is the least 1 - gamma that would keep it."""
     deletions = run.events[run.events[:, 0] == kernel.DELETE]
     log_odds = np.minimum.accumulate(deletions[:, 2])[::-1]
-    kept = log_odds <= _max_log_odds(gamma)
+    kept = log_odds <= _max_log_odds(problem.settings.gamma)
     deletions = deletions[::-1][kept]
     edges = deletions[:, 1].astype(np.int64) // 2
     links = Links(run.pairs[edges, 0], run.pairs[edges, 1], np.full(len(edges), -np.inf), run.sets[edges])
-    return Ranking(links, -np.logaddexp(0.0, -log_odds[kept]), deletions[:, 3:5].astype(bool))
+    return Ranking(problem.widened(links), -np.logaddexp(0.0, -log_odds[kept]), deletions[:, 3:5].astype(bool))
 
 
 def run_lmm(problem: Problem) -> Run:
@@ -76,7 +76,7 @@ def run_lmm(problem: Problem) -> Run:
     max_size = len(pairs) if settings.gamma else int(EDGES_PER_VARIABLE * problem.size)
     plan = kernel.Plan(log_prior_odds, float(settings.omega), _max_log_odds(settings.gamma), max_size)
     # Three additions bring at most three repairs and leave at least two edges, each deleted at the end.
-    events, sets = np.empty((4 * len(pairs) + 16, 5)), np.zeros((len(pairs), problem.largest_set + 1), np.int64)
+    events, sets = np.empty((4 * len(pairs) + 16, 5)), np.zeros((len(pairs), problem.max_k + 1), np.int64)
     scratch, progress, workers = problem.new_scratch(4), problem.progress, problem.workers
     progress.begin("Ranking links", 3 * min(max_size, 3 * problem.size))
     count = workers.call(

@@ -41,7 +41,7 @@ def search_ends(problem: Problem, targets: NDArray[np.int64]) -> Links:
     for block, marginals in marginal_blocks(problem, targets):
         for found in problem.workers.run("Finding neighbours", len(block), partial(_search, problem, block, marginals)):
             parts += found
-    return join(parts)
+    return problem.widened(join(parts))
 
 
 def _search(

@@ -48,7 +48,7 @@ def pc(problem: Problem, step_up: bool) -> Links:
         work = partial(_test_level, problem, size, starts, ends)
         problem.workers.run(f"Conditioning on sets of {size}", problem.size, work, ceiling=ceiling)
         links = match_ends(ends.take(ends.log_p <= ceiling), problem.size)[0]
-    return links
+    return problem.widened(links)
 
 
 def _test_level(problem: Problem, size: int, starts: NDArray[np.intp], ends: Links, test: Test, rules: Rules) -> None:

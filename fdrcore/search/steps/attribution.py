@@ -56,17 +56,13 @@ class Attribution:
     def alternatives(self) -> dict[tuple[int, int], list[int]]:
         """For each link's row and end, the other columns that may have the link."""
         relations, found = self.relations, self.found
-        ends = {
-            (row, side): (end, other)
-            for row, pair in enumerate(zip(found.x.tolist(), found.y.tolist(), strict=True))
-            for side, (end, other) in enumerate((pair, pair[::-1]))
-            if found.log_scale[row] > -np.inf
-        }
-        columns = {}
-        for place, (end, other) in ends.items():
+        pairs, columns = np.column_stack([found.x, found.y]), {}
+        related = np.isin(pairs, relations.members, kind="table") & (found.log_scale > -np.inf)[:, None]
+        for row, side in np.argwhere(related).tolist():
+            end, other = int(pairs[row, side]), int(pairs[row, 1 - side])
             members = [member for own in (end, *self._as_good(end, other)) for member in relations.node(own)]
             if others := [member for member in members if member != end and self._is_free(member, other)]:
-                columns[place] = others
+                columns[row, side] = others
         return columns
 
     def _offer(self, pairs: list[tuple[int, int]]) -> None:
@@ -136,7 +132,8 @@ class Attribution:
         pairs = list(zip(found.x.tolist(), found.y.tolist(), strict=True))
         stays = np.array([y in self.scales[x] for x, y in pairs], bool)
         rows = []
-        for row in np.flatnonzero(stays).tolist():
+        near = {other for column in self.relations.formulas for other in self.scales[column]}
+        for row in [row for row, pair in enumerate(pairs) if not near.isdisjoint(pair) and stays[row]]:
             x, y = pairs[row]
             for column in (self.scales[x].keys() | self.scales[y].keys()) & self.relations.formulas.keys():
                 parts = self.relations.formulas[column]

@@ -26,6 +26,11 @@ class Relations:
                 for member in (column, *sources):
                     self._uses[member].append(column)
 
+    @property
+    def members(self) -> list[int]:
+        """Every column that is derived, or a source."""
+        return [*self._nodes, *self._uses]
+
     def node(self, variable: int) -> list[int]:
         """The variable and its twins."""
         return self._nodes.get(variable, [variable])

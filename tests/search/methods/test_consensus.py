@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import fdrcore
 from fdrcore.vocabulary import METHODS
+from tests.search.results import kept, linked
 
 
 @pytest.mark.parametrize(
@@ -28,3 +31,19 @@ def test_too_many_variables_are_refused():
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, METHODS["consensus"].max_variables + 1)))
     with pytest.raises(fdrcore.InputError, match="at most 5,000 variables"):
         fdrcore.learn(table, method="consensus")
+
+
+def test_two_effects_of_a_factor_are_not_taken_for_its_causes():
+    """Its levels follow a curve in each effect, which must not count as a better model."""
+    rng = np.random.default_rng(0)
+    site = rng.integers(0, 8, 1500)
+    w, y = site + rng.normal(size=(2, 1500))
+    assert kept(pd.DataFrame({"s": [f"site {number}" for number in site], "w": w, "y": y})) == linked("sw", "sy")
+
+
+def test_it_is_the_default_unless_the_test_is_published_or_the_table_too_wide(monkeypatch):
+    table = fdrcore.load_network("asia").sample(200)
+    assert fdrcore.learn(table).settings.method == "consensus"
+    assert fdrcore.learn(table, test="g").settings.method == "mmpc"
+    monkeypatch.setitem(METHODS, "consensus", replace(METHODS["consensus"], max_variables=5))
+    assert fdrcore.learn(table).settings.method == "mmpc"

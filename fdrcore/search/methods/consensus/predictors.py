@@ -27,6 +27,7 @@ class Predictors(NamedTuple):
     warm_posterior: NDArray[np.float64]
     given_parents: NDArray[np.float64]  # the evidence given the child's other parents
     weakest_test: NDArray[np.float64]  # the least evidence of any check
+    alone: NDArray[np.float64]  # the evidence with nothing given
     by_mmpc: NDArray[np.float64]  # its evidence, or 0 if it rejected the link
     # The rest are circumstances, which may count either way.
     detour: NDArray[np.float64]  # the log ratio of the best two-step path's weaker step to the link itself
@@ -73,6 +74,7 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
         _log_odds(warm_arcs[x, y] + warm_arcs[y, x]),
         _evidence(np.where(given_parents.log_p > -np.inf, given_parents.log_p, weakest.log_p)),
         _evidence(weakest.log_p),
+        _evidence(np.minimum(marginals[x, y], 0.0)),
         _evidence(log_p_by_mmpc[x, y]),
         detours,
         np.log1p(common),

@@ -88,7 +88,9 @@ class LinearScores(Scores):
     def __init__(self, problem: Problem, width: int, most_parents: int) -> None:
         super().__init__(problem, width, most_parents)
         features = problem.test.features
-        self.model = LinearModel(problem.test.correlations, features.variables, features.presence)
+        self.model = LinearModel(
+            problem.test.correlations, features.variables, features.presence, features.curved_pairs
+        )
 
     def _columns(self, children: NDArray[np.int64], *lists: NDArray[np.int64]) -> int:
         """The most that any child has together with its row of each list."""
