@@ -79,8 +79,16 @@ def test_a_column_that_cannot_be_groups_is_refused(by, message):
 
 
 def test_a_link_whose_sign_turns_does_not_make_its_neighbour_differ():
+    """c has the parents b and d. Without b, the effect of d would be measured through b's turning one."""
+
     def group(seed, weight):
         table = chain(seed, weight)
-        return table.assign(c=table.c + 0.5 * table.a)
+        d = np.random.default_rng(seed + 10).normal(size=len(table)) + 0.7 * table.a
+        return table.assign(d=d, c=table.c + 0.5 * d)
 
     assert differing(stacked(group(0, 0.8), group(2, -0.8))).index.tolist() == [("b", "c")]
+
+
+def test_one_side_of_a_triangle_differs_alone():
+    groups = (chain(seed, weight).eval("c = c + 0.5 * a") for seed, weight in ((0, 0.8), (2, -0.8)))
+    assert differing(stacked(*groups)).index.tolist() == [("b", "c")]

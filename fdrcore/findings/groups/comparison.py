@@ -30,6 +30,8 @@ from fdrcore.search.skeleton import Part, Skeleton, as_skeleton, parts_of
 MOST_GROUPS = 20
 POOLED_SHARE = 0.8  # of the error rate goes to the links of all rows together, and the rest to every other pair
 OWN_LEVEL = 0.05  # the FDR at which a group's own search adds a pair
+MOST_CORNERS = 4
+WORTH_RETESTING = 0.05
 SETTLED = 0.9  # the probability at which one end is taken to be the cause
 
 METHODS_SENTENCE = (
@@ -229,6 +231,12 @@ def _compare(
         cause, effect, given = adjustment.of(x, y)
         settled = adjustment.chance_of_order(cause, effect) >= SETTLED
         p_value, measured = _compare_link(terms, cause, effect, given, settled)
+        # Nor does a link differ if taking a third corner the other way explains the difference.
+        for corner in adjustment.third_corners(x, y)[:MOST_CORNERS] if p_value < WORTH_RETESTING else ():
+            other = [z for z in given if z != corner] if corner in given else [*given, corner]
+            other_p, other_effects = _compare_link(terms, cause, effect, other, settled)
+            if other_p > p_value:
+                p_value, measured = other_p, other_effects if other_p > WORTH_RETESTING else measured
         if not np.isnan(p_value):
             remaining = iter(measured)
             effects = tuple(Effect() if table is None else next(remaining) for table in tables)

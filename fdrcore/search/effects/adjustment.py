@@ -65,6 +65,14 @@ class Adjustment:
         """That x comes before y."""
         return float(np.mean(self._places[x] < self._places[y]))
 
+    def third_corners(self, x: int, y: int) -> list[int]:
+        """The variables that are linked to both, and that may precede one. The data say least about their place."""
+        neighbours = [
+            {*self._possible_parents[end], *(z for z, own in enumerate(self._possible_parents) if end in own)}
+            for end in (x, y)
+        ]
+        return sorted(neighbours[0] & neighbours[1] & {*self._possible_parents[x], *self._possible_parents[y]})
+
     def of(self, x: int, y: int) -> tuple[int, int, list[int]]:
         """The likelier cause, the likelier effect, and the variables to adjust for, likeliest first."""
         for source, column in ((x, y), (y, x)):
