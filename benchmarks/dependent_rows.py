@@ -191,8 +191,9 @@ def splices(options):
         counts = []
         for choices in ({"group": False, "time": False}, {}):
             links = kept(spliced, options, **choices)
-            across = [("_left" in str(x)) != ("_left" in str(y)) for x, y in zip(links.x, links.y, strict=True)]
-            counts.append((sum(across), len(across) - sum(across)))
+            sides = [{str(end).rpartition("_")[2] for end in pair} for pair in zip(links.x, links.y, strict=True)]
+            across = [own == {"left", "right"} for own in sides]
+            counts.append((sum(across), sum(own in ({"left"}, {"right"}) for own in sides)))
         totals += counts
         if options.verbose:
             print(name, counts, row_summary(fdrcore.prepare(spliced))[:50], links[across].to_numpy().tolist()[:6])

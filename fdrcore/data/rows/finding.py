@@ -27,6 +27,10 @@ def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset
     if len(data.names) < 2:
         return data
     adjusted = tuple(dict.fromkeys(name for name in choices.adjust or () if name != COMMON_FACTOR))
+    if both := [option for option, name in choices.roles.items() if name in adjusted]:
+        raise InputError(
+            f"{choices.roles[both[0]]!r} is the {both[0]} column, which is allowed for already. Do not adjust for it too."
+        )
     data, columns, facts = _usable_rows(data, columns, choices, adjusted)
     structure = _adjusted_for(data, columns, adjusted, COMMON_FACTOR in (choices.adjust or ()))
     data = without(data, {*adjusted, *choices.roles.values()})

@@ -44,7 +44,9 @@ def between_groups(data: Dataset, structure: RowStructure, within: Inner | None)
         numbers=means if design is None else on_additive_scale(means, design),
         nuisance=design,
     )
-    table = screen(table)
+    # A label that hardly repeats among the groups is another name for them.
+    labels = [0 if own else len(np.unique(table.column(variable))) for variable, own in enumerate(averaged)]
+    table = screen(table.select(np.flatnonzero(2 * np.array(labels) <= table.n_rows)))
     if len(table.names) < 2:
         return None
     place = {name: variable for variable, name in enumerate(data.names)}

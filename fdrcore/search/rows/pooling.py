@@ -46,7 +46,7 @@ NEGLIGIBLE_CORRELATION = 0.04
 
 
 def pooled_rows(data: Dataset, structure: RowStructure) -> Iterator[Inner]:
-    """First for the variables that need nothing but the user's adjustment, then for those that need the shared design."""
+    """First for the variables that need only the user's adjustment, then for those that need the shared design."""
     groups = structure.groups if structure.groups is not None and structure.groups.max() >= FEWEST_GROUPS else None
     if structure.common_factor or len(data.names) > MOST_FEATURES or (groups is None and data.n_rows < FEWEST_ROWS):
         return

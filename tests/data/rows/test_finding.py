@@ -144,6 +144,7 @@ def test_a_common_factor_is_only_offered(rng):
         ({"group": True}, "name of one column"),
         ({"lags": 9}, "too few rows"),
         ({"lags": 1, "time": False}, "need a time"),
+        ({"group": "patient", "adjust": ["patient"]}, "already"),
         ({"adjust": ["v00"]}, "Did you mean"),
     ],
 )

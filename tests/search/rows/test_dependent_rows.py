@@ -193,3 +193,12 @@ def test_a_study_in_time_scores_its_samples():
     table = fdrcore.run_study(study).curves.query("axis == 'q' and level == 0.05").set_index("measure").value
     assert table["fdr"] < 0.2
     assert table["power"] > 0.5
+
+
+def test_a_second_name_for_the_groups_gets_no_link(rng):
+    table = made.visits(rng, 25, 10)
+    data = fdrcore.prepare(
+        table.assign(town=table.patient.map(lambda each: "xyzuv"[each % 5] * (1 + each // 5))), group="patient"
+    )
+    assert "town" in data.names
+    assert "town" not in split_rows(data)[1].data.names

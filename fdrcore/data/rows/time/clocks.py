@@ -52,7 +52,7 @@ class Clock(NamedTuple):
 
     def is_scheduled(self, groups: Positions | None) -> bool:
         """Whether the times were laid down in advance, as those of visits are and those of deaths are not."""
-        if self.dated:
+        if self.dated or (groups is not None and all(map(roles.names_the_calendar, self.columns))):
             return True
         ranked, gaps, inside = _gaps(self.times, groups)
         lengths = gaps[inside & (gaps > 0)]
