@@ -73,10 +73,8 @@ def series(options):
                 found[name].append((tool(values[:, 0]), truth))
                 seconds[name].append(process_time() - started)
         for name in tools:
-            fdr, power = mean_scores(found[name], Q)
-            print(
-                f"{rows} rows, own lag up to {own}, {name}: FDR {fdr:.3f}, power {power:.2f}, {np.mean(seconds[name]):.3f} s"
-            )
+            (fdr, power), time = mean_scores(found[name], Q), np.mean(seconds[name])
+            print(f"{rows} rows, own lag up to {own}, {name}: FDR {fdr:.3f}, power {power:.2f}, {time:.3f} s")
         if options.peer:
             levels = (mean_scores(found["fdrcore"], q) for q in np.linspace(0.01, 0.4, 40))
             print(f"  fdrcore's power at that FDR: {max(power for own_fdr, power in levels if own_fdr <= fdr):.2f}")

@@ -29,7 +29,7 @@ def with_structure(data: Dataset, columns: Columns, choices: Choices) -> Dataset
     adjusted = tuple(dict.fromkeys(name for name in choices.adjust or () if name != COMMON_FACTOR))
     if both := [option for option, name in choices.roles.items() if name in adjusted]:
         raise InputError(
-            f"{choices.roles[both[0]]!r} is the {both[0]} column, which is allowed for already. Do not adjust for it too."
+            f"{choices.roles[both[0]]!r} is the {both[0]} column, allowed for already. Do not adjust for it."
         )
     data, columns, facts = _usable_rows(data, columns, choices, adjusted)
     structure = _adjusted_for(data, columns, adjusted, COMMON_FACTOR in (choices.adjust or ()))
