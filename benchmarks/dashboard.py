@@ -5,6 +5,7 @@ import shutil
 import signal
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -18,6 +19,7 @@ from tests.browser.driving import PATIENCE, Tab, serve
 
 Timings = Iterator[tuple[str, float]]
 
+OWN_TABLE = Path(__file__).parents[1] / "docs" / "penguins.csv"
 SCENE = "globalThis.fdrcore?.slots.explore?.sceneId"
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
@@ -67,7 +69,15 @@ def launches(window: BrowserContext) -> Timings:
 
 def first_launch(window: BrowserContext) -> Timings:
     with TemporaryDirectory() as empty:
-        yield "The first launch ever, with compiling", launch(window, NUMBA_CACHE_DIR=empty)
+        page, start = window.new_page(), perf_counter()
+        with serve(NUMBA_CACHE_DIR=empty) as server:
+            tab, go = Tab(page, server.url), partial(page.goto, server.url, wait_until="commit")
+            yield "The first launch ever, with compiling", until_new_graph(tab, go, start)
+            page.wait_for_timeout(30_000)
+            tab.click("Your data")
+            upload = partial(page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files, OWN_TABLE)
+            yield "Uploading a mixed table half a minute later", until_new_graph(tab, upload)
+        page.close()
 
 
 def changes(window: BrowserContext) -> Timings:

@@ -128,6 +128,22 @@ def curved(rows, rng):
     return pd.DataFrame(columns), graph.links
 
 
+def thresholded(rows, rng):
+    """Numbers and categories that follow each other closely: diagnoses cut from measurements, and groups far apart."""
+    size = int(rng.choice([3, 4, 6, 10, 16]))
+    graph, values, columns = random_network(variables=size, arcs=rng.integers(size - 1, 1.3 * size), seed=rng), {}, {}
+    for child in graph.order:
+        name, causes = graph.names[child], [values[graph.names[parent]] for parent in graph.parents[child]]
+        signal = sum(rng.uniform(0.5, 1.2) * rng.choice([-1, 1]) * cause for cause in causes)
+        column = signal + rng.choice([0.2, 0.5, 1.0]) * rng.normal(size=rows)
+        if is_cut := rng.random() < 0.5:
+            cuts = np.quantile(column, np.sort(rng.uniform(0.15, 0.85, rng.choice([1, 1, 3]))))
+            column = np.where(rng.random(rows) < 0.03, rng.integers(0, len(cuts) + 1, rows), np.digitize(column, cuts))
+        values[name] = (column - column.mean()) / column.std()
+        columns[name] = np.array(list("abcd"))[column] if is_cut else column
+    return pd.DataFrame(columns), graph.links
+
+
 def star(rows, rng):
     """One cause of all the other columns, which are all numbers or all yes and no."""
     cause, effects = rng.normal(size=(rows, 1)), int(rng.choice([15, 40, 120]))

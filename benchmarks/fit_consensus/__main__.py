@@ -17,8 +17,8 @@ from fdrcore.runtime.threads import map_threads
 from fdrcore.search.methods.consensus.probabilities import CALIBRATION
 
 UNFAITHFUL = ("munin", "pathfinder")  # they are fitted, but no margin would hold their FDR
-UNDERCONTROL = 0.003  # the most that the families may have on average, on networks left out of the fit
-MARGINS = np.arange(0, 2, 0.05)
+UNDERCONTROL = 0.0025  # the most that is allowed on average, on networks left out of the fit
+MARGINS = np.arange(-0.3, 2, 0.05)  # a little of the slack that the floor under q-values leaves may be used
 
 
 def collect(samples):
@@ -33,7 +33,12 @@ def collect(samples):
 def least_margin(links, log_odds):
     """An FDR must hold on each network, and not only on the average one. So the odds are lowered until it does."""
     usual = ~links.source.str.startswith(UNFAITHFUL).to_numpy()
-    return next(m for m in MARGINS if scores(links[usual], log_odds[usual] - m).undercontrol.mean() <= UNDERCONTROL)
+    samples = links[usual].groupby("family")["sample"].nunique()
+
+    def undercontrol(margin):
+        return np.average(scores(links[usual], log_odds[usual] - margin).undercontrol, weights=samples)
+
+    return next(margin for margin in MARGINS if undercontrol(margin) <= UNDERCONTROL)
 
 
 def calibrate(links):

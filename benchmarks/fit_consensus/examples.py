@@ -17,6 +17,7 @@ from benchmarks.training import (
     distorted,
     rating_scales,
     star,
+    thresholded,
     training_network,
     whole_number_codes,
 )
@@ -86,6 +87,7 @@ def jobs(published):
     """Each sample's family, the function that gives its links, and its arguments."""
     made = {
         "curved": product([curved], range(16), (200, 1000, 5000)),
+        "thresholded": product([thresholded], range(70), (300, 1000, 3000)),
         "stars": product([star], range(8), (100, 500, 2000)),
         "noise": product([awkward_noise], range(40), (80, 200, 800)),
     }

@@ -1,5 +1,7 @@
 """The order in which kernels see the variables. The order of the table's columns plays no part in it."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,7 +29,7 @@ def by_content(data: Dataset) -> NDArray[np.int64]:
 
 def _unusualness(data: Dataset, variable: int) -> NDArray[np.floating]:
     """The rarity of each row's level, or its squared distance in rank from the median. 0 where it is missing."""
-    values = data.column(variable)
+    values: NDArray[Any] = data.column(variable)
     if not data.is_numeric[variable]:
         rarity = 1 - np.bincount(values, minlength=MISSING + 1) / len(values)
         rarity[MISSING] = 0

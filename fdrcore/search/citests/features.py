@@ -141,7 +141,7 @@ def scored_features(data: Dataset, order: NDArray[np.int64], threads: int | None
     )
     terms, hermite = curved * CURVE_TERMS, np.zeros((len(order), HERMITE_TERMS))
     # Residuals have no levels, and are continuous to the test.
-    for place in np.flatnonzero(ordered & (variables[:, CODES] >= 0)) if data.nuisance is None else ():
+    for place in np.flatnonzero(ordered & (variables[:, CODES] >= 0)).tolist() if data.nuisance is None else ():
         terms[place] = np.clip(variables[place, basis.CODE_LEVELS] - 2, 0, CURVE_TERMS)
         hermite[place] = hermite_series(data.codes[variables[place, CODES]], features[variables[place, START]])
     if terms.any():

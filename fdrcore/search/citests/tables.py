@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.data.choices import Kind
 from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.kernels.citests import counting
 from fdrcore.kernels.citests.binding import bind
@@ -29,7 +30,8 @@ def binned(data: Dataset) -> Dataset:
         cuts = np.sort(values)[np.arange(1, BINS) * np.count_nonzero(~np.isnan(values)) // BINS]
         codes[variable] = np.where(np.isnan(values), MISSING, np.searchsorted(cuts, values))
     labels = tuple(own or tuple(map(str, range(BINS))) for own in data.labels)
-    return replace(data, kinds=("categorical",) * len(codes), labels=labels, codes=codes, numbers=data.numbers[:0])
+    kinds: tuple[Kind, ...] = ("categorical",) * len(codes)
+    return replace(data, kinds=kinds, labels=labels, codes=codes, numbers=data.numbers[:0])
 
 
 def counter_factory(data: Dataset, order: NDArray[np.int64], largest_set: int) -> Callable[[], Counter]:

@@ -41,6 +41,7 @@ class Predictors(NamedTuple):
     variables: NDArray[np.float64]  # log(p / 30), for p from 5 to 200
     cells: NDArray[np.float64]  # the log of the degrees of freedom of the weakest test
     complete: NDArray[np.float64]  # the share of the rows in the test given the other parents
+    categorical: NDArray[np.float64]  # how many of the ends and the best detour's middle are: a line fits them worst
     by_tables: NDArray[np.float64]  # 1 if contingency tables scored the networks
     flexible: NDArray[np.float64]  # 1 unless all variables are continuous and without curves
 
@@ -65,6 +66,7 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
     weakest, given_parents = check_links(problem, arcs > 0.5, children, parents, middles)
     degrees, near = posteriors.sum(axis=1, dtype=float), average.candidates[children]
     common = (posteriors[x[:, None], near] * posteriors[y[:, None], near] * (near >= 0)).sum(axis=1, dtype=float)
+    categorical = np.append(np.array(problem.data.kinds)[problem.order] == "categorical", False).astype(float)
 
     def for_all(value: float) -> NDArray[np.float64]:
         return np.full(len(x), float(value))
@@ -87,6 +89,7 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
         for_all(np.log(np.clip(size, 5, 200) / 30)),
         np.log(np.clip(Outcomes.of(weakest.outcomes).df, 1, 1000)),
         np.minimum(Outcomes.of(given_parents.outcomes).rows / rows, 1.0),
+        categorical[x] + categorical[y] + categorical[middles[:, 0]],
         for_all(problem.test.scored_by_tables),
         for_all(problem.test.scored_by_tables or problem.test.is_flexible),
     )
