@@ -105,7 +105,7 @@ OVERLAYS = {
     ),
     DIRECTIONS: Overlay(
         "Directions",
-        "Arrows where the data settle which way a link points, at the same FDR. Other links stay lines.",
+        "Arrows where the data settle which way a link points, at the same FDR. Others stay lines. On real tables, also say what came first.",
         "arrow",
         _arrowheads,
         follows_threshold=True,
