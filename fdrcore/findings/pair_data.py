@@ -82,7 +82,8 @@ def pair_data(skeleton: Skeleton, x: Hashable, y: Hashable, rank: int | None = N
         trial = explain(
             replace(part.skeleton, data=thinned(data, MOST_ROWS)), data.names[first], data.names[second]
         ).trial
-        given = list(trial.given) if trial else []
+        # The trial may be of a column that stands for an end, and so be given that end.
+        given = [variable for variable in trial.given if variable not in (first, second)] if trial else []
         sizes = sorted({*range(1, min(len(given) + 1, MOST_STEPS)), len(given)})
         steps = [given[:size] for size in sizes if size or data.nuisance]
     if _is_discrete(data, second) and not _is_discrete(data, first):

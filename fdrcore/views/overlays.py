@@ -105,7 +105,7 @@ OVERLAYS = {
     ),
     DIRECTIONS: Overlay(
         "Directions",
-        "Arrows where the data settle which way a link points, at the same FDR. Others stay lines. On real tables, also say what came first.",
+        "Arrows where the data settle the direction, at the same FDR. On a real table, also say what came first.",
         "arrow",
         _arrowheads,
         follows_threshold=True,
