@@ -120,10 +120,13 @@ def whole_number_codes(network, rows, rng):
 def curved(rows, rng):
     """A table and its links. Each effect is a sum of lines, bends, steps and waves in its causes."""
     shapes = (lambda z: z, lambda z: z, np.abs, np.sign, np.tanh, np.square, lambda z: np.sin(2.5 * z))
-    graph, columns = random_network(variables=15, arcs=rng.integers(12, 28), seed=rng), {}
+    size, noise = int(rng.choice([3, 3, 4, 6, 15])), rng.choice([0.25, 0.5, 1.0])
+    graph, columns = random_network(variables=size, arcs=rng.integers(size - 1, 1.3 * size), seed=rng), {}
+    shapes = shapes if rng.random() < 0.6 else [shapes[rng.integers(2, len(shapes))]]
     for child in graph.order:
         terms = [shapes[rng.integers(len(shapes))](columns[graph.names[parent]]) for parent in graph.parents[child]]
-        values = rng.normal(size=rows) + sum(rng.uniform(0.3, 1.3) * rng.choice([-1, 1]) * t / t.std() for t in terms)
+        signal = sum(rng.uniform(0.3, 1.3) * rng.choice([-1, 1]) * term / term.std() for term in terms)
+        values = signal + noise * rng.normal(size=rows)
         columns[graph.names[child]] = (values - values.mean()) / values.std()
     return pd.DataFrame(columns), graph.links
 

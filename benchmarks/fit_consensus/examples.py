@@ -39,6 +39,10 @@ GAUSSIAN = [f"gaussian-{variables}-{arcs}-{seed}" for variables, arcs in SHAPES 
 UNLINKED = [f"{kind}-{size}-0-{seed}" for kind in RANDOM_KINDS for size in (6, 20, 60) for seed in range(3)]
 FEW = list(product([(3, 1), (3, 2), (4, 2), (4, 4), (6, 4), (6, 8), (8, 12)], range(101, 105)))
 MANY_LEVELS = [f"graded:{20 + 4 * seed}:{seed}" for seed in range(5, 15)]
+MANY_VARIABLES = [
+    *(f"{style}:{size}:{size}" for style in ("faults", "risks", "rules") for size in (110, 160, 230)),
+    *("pigs:150:1", "categorical-120-170-101", "categorical-200-300-101"),
+]
 REAL_TABLES = 200
 INDEPENDENT_ROWS = {"group": False, "time": False, "adjust": False, "counts": False}
 
@@ -50,6 +54,7 @@ def families(published):
     return {
         "categorical": [*product(CATEGORICAL, (100, 110, 300, 1000, 10_000))],
         "many levels": [*product(MANY_LEVELS, (90, 100, 110, 300, 1000))],
+        "many variables": [*product(MANY_VARIABLES, (100, 300, 1000, 10_000))],
         "few variables": [
             *product(chain(*small.values()), (50, 300, 3000)),
             *product(small["gaussian"], (60, 400, 4000), [0], [distorted]),
@@ -86,7 +91,7 @@ def made_links(make, seed, rows):
 def jobs(published):
     """Each sample's family, the function that gives its links, and its arguments."""
     made = {
-        "curved": product([curved], range(16), (200, 1000, 5000)),
+        "curved": product([curved], range(120), (200, 1000, 5000)),
         "thresholded": product([thresholded], range(70), (300, 1000, 3000)),
         "stars": product([star], range(8), (100, 500, 2000)),
         "noise": product([awkward_noise], range(40), (80, 200, 800)),

@@ -33,7 +33,7 @@ def test_without_the_step_that_link_is_lost():
 def test_a_noise_column_changes_no_strong_link(method, noise):
     alarm, rng = fdrcore.load_network("alarm"), np.random.default_rng(1)
     table = alarm.sample(1000, seed=1)
-    before = fdrcore.estimate_fdr(fdrcore.learn(table, method=method)).select(q=0.001)
+    before = fdrcore.estimate_fdr(fdrcore.learn(table, method=method)).select(q=0.005)
     values = rng.normal(size=1000) if noise == "six numbers" else rng.integers(0, 2 if "six" in noise else 200, 1000)
     column = pd.Series(values if noise == "six numbers" else [f"v{value}" for value in values])
     data = fdrcore.prepare(table.assign(noise=column[:6] if "six" in noise else column), group=False)
