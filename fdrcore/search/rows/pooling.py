@@ -50,35 +50,36 @@ def pooled_rows(data: Dataset, structure: RowStructure) -> Iterator[Inner]:
     groups = structure.groups if structure.groups is not None and structure.groups.max() >= FEWEST_GROUPS else None
     if structure.common_factor or len(data.names) > MOST_FEATURES or (groups is None and data.n_rows < FEWEST_ROWS):
         return
+    memory = np.zeros(len(data.names))  # each variable's autocorrelation
+    if structure.steps is not None:
+        plain = tamed(values_of(data, list(range(len(data.names)))))
+        memory = lagged_correlations(plain, earlier_rows(structure.groups, structure.steps, 1), None).r.diagonal()
+    if groups is None and structure.lags and memory.max() <= PERSISTENT:
+        return  # the past takes little from a cause that forgets quickly
     shared = structure.within_design if groups is None else structure.shared_design
     asked = Nuisance.empty(data.n_rows)
     for values, continuous in zip(structure.adjusted_values, structure.continuous, strict=True):
         asked = with_adjusted(asked, values, continuous)
     designs = [asked] * (shared.rank > asked.rank and not structure.composition)
     for design in designs + [shared] * (groups is not None or structure.lags > 0):
-        if independent := _independent(data, structure, groups, design, shared):
+        if independent := _independent(data, structure, groups, memory, design, shared):
             inner = _all_rows(data, structure, design or None)
             yield inner._replace(scope=inner.scope._replace(independent=frozenset(independent)))
 
 
 def _independent(
-    data: Dataset, structure: RowStructure, groups: Positions | None, design: Nuisance, shared: Nuisance
+    data: Dataset, structure: RowStructure, groups: Positions | None, memory: Values, design: Nuisance, shared: Nuisance
 ) -> set[int]:
     features, owners = _features(data, design)
     most = MOST_PREDICTORS if groups is None else min(MOST_PREDICTORS, max(groups.max() // GROUPS_FOR_A_PREDICTOR, 3))
     residuals, predictors = _residuals(features, owners, most)
     dependent = _is_dependent(residuals, features, structure, groups is not None)
     independent = set(owners.tolist()) - set(owners[dependent].tolist()) - {entry.column for entry in data.derived}
-    if independent and structure.steps is not None:
-        earlier = earlier_rows(structure.groups, structure.steps, 1)
-        plain = tamed(values_of(data, list(range(len(data.names)))))
-        r = lagged_correlations(plain, earlier, None).r.diagonal()
-        # A few slow series can mimic another, and the past takes little from a cause that forgets quickly.
-        independent -= set(np.flatnonzero(r > MIMICKED).tolist())
-        if groups is None and structure.lags:
-            independent &= {
-                int(owners[own]) for own, causes in enumerate(predictors) if (r[owners[causes]] > PERSISTENT).any()
-            }
+    independent -= set(np.flatnonzero(memory > MIMICKED).tolist())  # a few slow series can mimic another
+    if groups is None and structure.lags:
+        independent &= {
+            int(owners[own]) for own, causes in enumerate(predictors) if (memory[owners[causes]] > PERSISTENT).any()
+        }
     if design is not shared:
         for own in np.flatnonzero(np.isin(owners, list(independent))).tolist():
             if not _needs_no_design(features[own], features[predictors[own]], shared):
