@@ -1,6 +1,6 @@
 """Whether the FDR holds, and the power at which it does: python -m benchmarks.calibration PART [METHOD ...]
 
-The parts are cases, gaussian, mixed, dense, hard, noise and lmm.
+The parts are cases, gaussian, ratings, mixed, dense, hard, noise and lmm.
 """
 
 import sys
@@ -40,7 +40,6 @@ def show(table, by):
             **dict(zip(by, key, strict=True)),
             **{title: f"{group[measure].mean():.4f}" for measure, title in MEASURES.items()},
             "Worst": f"{group['fdr_at_0.05'].max():.3f}",
-            "Seconds": f"{group['search_seconds'].mean():.3f}",
         }
         for key, group in table.groupby(by, sort=False)
     )
@@ -60,6 +59,30 @@ def gaussian(methods):
     table = pd.concat(study([name], [rows], methods, 10).table for name, rows in GAUSSIAN_CASES)
     show(table, ["network", "n", "method"])
     show(table, ["method"])
+
+
+def ratings(methods):
+    """25 items cut from a Gaussian network, each at thresholds of its own, as FDR / power at q = 0.05."""
+
+    def outcome(weakest, levels, rows, run, method):
+        graph, rng = fdrcore.load_network(f"gaussian-25-30-{run}"), np.random.default_rng([SEED, levels, rows, run])
+        values, cuts = {}, np.linspace(-2, 2, levels + 1)[1:-1]
+        for child in graph.order:
+            causes = (rng.uniform(weakest, 0.7) * rng.choice([-1, 1]) * values[each] for each in graph.parents[child])
+            values[child] = rng.normal(size=rows) + sum(causes)
+            values[child] /= values[child].std()
+        items = {graph.names[item]: np.digitize(values[item], cuts + rng.normal(0, 0.3)) + 1 for item in values}
+        result = fdrcore.estimate_fdr(fdrcore.learn(pd.DataFrame(items), method=method))
+        return fdrcore.evaluate(result, graph).at(q=0.05)
+
+    def cell(weakest, rows, method):
+        outcomes = [outcome(weakest, levels, rows, run, method) for levels in (4, 5, 7) for run in range(4)]
+        return "{:.2f} / {:.2f}".format(*np.mean([(each.realised_fdr, each.power) for each in outcomes], axis=0))
+
+    print_table(
+        {"Weights": f"{weakest} to 0.7", "Rows": rows} | {method: cell(weakest, rows, method) for method in methods}
+        for weakest, rows in product((0.3, 0.1), (500, 2800, 20_000))
+    )
 
 
 def mixed(methods):
@@ -136,5 +159,5 @@ def lmm(_):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cases, gaussian, mixed, dense, hard, noise, lmm)}
+    parts = {part.__name__: part for part in (cases, gaussian, ratings, mixed, dense, hard, noise, lmm)}
     parts[sys.argv[1]](sys.argv[2:] or list(METHODS))

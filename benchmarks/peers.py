@@ -1,4 +1,4 @@
-"""The default search beside its peers, on the same samples: python -m benchmarks.peers [SEED]
+"""MMPC and consensus beside their peers, on the same samples: python -m benchmarks.peers [SEED]
 
 It needs `pip install pybnesian`, and Rscript on PATH with the Rfast and bnlearn packages.
 """
@@ -17,14 +17,16 @@ ROWS = [
     *(("andes", 1000), ("andes", 10_000), ("barley", 10_000), ("pigs", 5000), ("munin", 5000)),
     *(("ecoli70", 1000), ("arth150", 1000)),
 ]
-PATIENCE = 25  # seconds
+PATIENCE = 12  # seconds
+RATIOS = ("MMPC's ratio", "On one core", "Consensus's")
 
 
-def ours(table, threads):
+def ours(table, method, threads=None):
+    """For consensus, the links that are more likely than not."""
     data = fdrcore.prepare(table)
-    fdrcore.learn(data)  # loads the compiled code
-    skeleton, seconds = best_time(lambda: fdrcore.learn(data, threads=threads))
-    return skeleton.links[["x", "y"]].to_numpy(), seconds
+    fdrcore.learn(data.take(range(100)), method=method)  # loads the compiled code
+    skeleton, seconds = best_time(lambda: fdrcore.learn(data, method=method, threads=threads))
+    return [[data.names[end] for end in pair] for pair in skeleton.pairs[: skeleton.believed]], seconds
 
 
 def by_pybnesian(table):
@@ -43,7 +45,7 @@ PEERS = {
 def compare(name, rows, seed, ratios):
     network = fdrcore.load_network(name)
     table = varying_columns(network.sample(rows, seed))
-    results, failures = {"fdrcore": ours(table, None)}, {}
+    results, failures = {"MMPC": ours(table, "mmpc"), "Consensus": ours(table, "consensus")}, {}
     for peer, search in PEERS.items():
         try:
             results[peer] = search(table)
@@ -52,17 +54,21 @@ def compare(name, rows, seed, ratios):
         except (ValueError, RuntimeError, subprocess.CalledProcessError):
             failures[peer] = "fails"
     fastest = min(seconds for peer, (_, seconds) in results.items() if peer in PEERS)
-    ratios.append((fastest / results["fdrcore"][1], fastest / ours(table, 1)[1]))
+    own = {"MMPC's ratio": fastest / results["MMPC"][1], "On one core": fastest / ours(table, "mmpc", 1)[1]}
+    if "PyBNesian" in results and all(table.dtypes == "category"):
+        own["Consensus's"] = results["PyBNesian"][1] / results["Consensus"][1]
+    ratios.append(own)
     cells = failures | {
         tool: "{:,.1f} ({:.2f}, {:.2f})".format(1000 * seconds, *precision_and_recall(links, network))
         for tool, (links, seconds) in results.items()
     }
-    speedups = {"Ratio": f"{ratios[-1][0]:.1f}", "On one core": f"{ratios[-1][1]:.1f}"}
-    return {"Data": f"{name}, {rows}", **{tool: cells[tool] for tool in ("fdrcore", *PEERS)}, **speedups}
+    speedups = {title: f"{own[title]:.1f}" if title in own else "" for title in RATIOS}
+    return {"Data": f"{name}, {rows}", **{tool: cells[tool] for tool in ("MMPC", "Consensus", *PEERS)}, **speedups}
 
 
 if __name__ == "__main__":
     seed, ratios = int(sys.argv[1]) if len(sys.argv) > 1 else 0, []
-    print("Milliseconds (precision, recall), and the fastest peer's time over ours.\n")
+    print("Milliseconds (precision, recall); the fastest peer's time over MMPC's, and PyBNesian's over consensus's.\n")
     print_table(compare(name, rows, seed, ratios) for name, rows in ROWS)
-    print("\nGeometric means: {:.1f}, and {:.1f} on one core.".format(*map(geometric_mean, zip(*ratios, strict=True))))
+    means = {title: geometric_mean(row[title] for row in ratios if title in row) for title in RATIOS}
+    print("\nGeometric means:", ", ".join(f"{title} {mean:.1f}" for title, mean in means.items()))

@@ -23,9 +23,12 @@ CASES = [  # network, rows, share missing, method
     ("gaussian-1000-2000", 10_000, 0, "pc"),
     ("gaussian-1000-2000", 10_000, 0, "lmm"),
     ("gaussian-1000-2000", 10_000, 0, "consensus"),
-    ("alarm", 1000, 0, "consensus"),
-    ("andes", 10_000, 0, "consensus"),
-    ("barley", 10_000, 0, "consensus"),
+    ("gaussian-3000-3000", 200, 0, "consensus"),
+    ("categorical-100-150", 100_000, 0, "consensus"),
+    ("gaussian-50-75", 100_000, 0, "consensus"),
+    ("mixed-50-75", 10_000, 0, "consensus"),
+    ("mixed-50-75", 10_000, 0.1, "consensus"),
+    ("pathfinder", 5000, 0, "consensus"),
 ]
 
 
@@ -46,6 +49,7 @@ def measure(name, rows, missing, method):
         "Method": method,
         "Prepare (s)": f"{prepared:.2f}",
         "Search (s)": f"{skeleton.seconds:.2f}",
+        "Tests": f"{skeleton.test_count:,}",
         "Peak (GB)": f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f}",
         "FDR, power at 0.05": f"{outcome.realised_fdr:.2f}, {outcome.power:.2f}",
     }
