@@ -123,6 +123,7 @@ def _echoes(
         plain_z, true_z = np.abs(plain) * np.sqrt(count), true * np.sqrt(count / np.outer(variances, variances))
         true_z *= np.where(np.abs(true_z) > SHOWN + MOST_ADDED, np.sign(true), np.sign(plain))
         echoes |= (true_z < SHOWN + np.minimum((plain_z - true_z) / 2, MOST_ADDED)) & (plain_z > true_z + ECHO)
+    echoes &= varies[:, None] | varies  # two fixed variables have no single rows to echo
     np.fill_diagonal(echoes, False)
     return echoes | echoes.T
 

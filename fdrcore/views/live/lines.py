@@ -18,6 +18,7 @@ KINDS = {
     "lagged": (None, "added", "dropped", "lagged"),
     "between": (None, "added", "dropped", "between"),
     "true": ("missed", "added", "dropped", "true"),
+    "true again": (None, "added", "dropped", "true"),  # at another lag or level, which no truth misses
     "false": (None, "added false", "dropped", "false"),
     "assumed": ("assumed",) * 4,
     "derived": ("derived",) * 4,
@@ -67,6 +68,7 @@ def _in_lanes(edges: Iterable[Edge]) -> Iterator[Edge]:
     for edge in edges:
         count = earlier[pair := ordered(*edge.pair)]
         earlier[pair] += 1
+        edge = edge._replace(kind="true again") if count and edge.kind == "true" else edge
         yield edge._replace(lane=(count + 1) // 2 * (-1) ** (count + (pair != edge.pair)))
 
 

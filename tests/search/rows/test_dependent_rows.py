@@ -202,3 +202,10 @@ def test_a_second_name_for_the_groups_gets_no_link(rng):
     )
     assert "town" in data.names
     assert "town" not in split_rows(data)[1].data.names
+
+
+def test_a_noisy_mean_hides_no_link_between_fixed_columns(rng):
+    groups, (size, other) = np.repeat(np.arange(60), 3), rng.normal(size=(2, 60))
+    fixed = {"size": size[groups], "cost": (size + 0.5 * other)[groups]}
+    noisy = {name: sum(fixed.values()) + 2 * rng.normal(size=180) for name in "ab"}
+    assert ("cost", "size", 0, "between") in kept(pd.DataFrame(fixed | noisy).assign(id=groups), group="id")
