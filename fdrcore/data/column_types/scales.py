@@ -31,7 +31,7 @@ MIDDLE = re.compile("neutral|neither.*|medium|med|mid|middle|moderate|average|sa
 STRENGTHS = {"slightly|a little": 1, "somewhat|fairly|mildly|moderately|rather": 2, "|quite": 3}
 STRENGTHS |= {"very|strongly|much|highly": 4, "extremely|completely|totally": 5}
 
-FEWEST = 4  # three labels gain little from an order, and a model that relies on it can mislead
+FEWEST = 4  # of a worded scale: three words gain little from an order, and a model that relies on it can mislead
 
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
 _RANGES = (
@@ -47,10 +47,10 @@ _RANGES = (
 
 def spelt_order(labels: Sequence[str]) -> list[int] | None:
     """The places of the labels from low to high, or None unless every label has a rank of its own on one scale."""
+    if len(labels) > 2 and (order := _order_of_ranges([label.casefold() for label in labels])):
+        return order
     if len(labels) < FEWEST:
         return None
-    if order := _order_of_ranges([label.casefold() for label in labels]):
-        return order
     words = [" ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", label))).casefold() for label in labels]
     shared = set.intersection(*(set(text.split()) for text in words))
     bare = [" ".join(word for word in text.split() if word not in shared) for text in words]
