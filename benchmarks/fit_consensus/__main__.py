@@ -14,7 +14,8 @@ from benchmarks.fit_consensus.model import NAMES, cross_validate, scores
 from benchmarks.measuring import print_table
 from fdrcore import Progress
 from fdrcore.runtime.threads import map_threads
-from fdrcore.search.methods.consensus.probabilities import CALIBRATION
+from fdrcore.search.methods.consensus.predictors import Predictors
+from fdrcore.search.methods.consensus.probabilities import CALIBRATION, regimes
 
 UNFAITHFUL = ("munin", "pathfinder")  # they are fitted, but no margin would hold their FDR
 UNDERCONTROL = 0.0025  # the most that is allowed on average, on networks left out of the fit
@@ -42,15 +43,17 @@ def least_margin(links, log_odds):
 
 
 def calibrate(links):
-    (model, unseen), by_tables = cross_validate(links), links.by_tables.to_numpy() == 1
-    linear, tables = (least_margin(links[rows], unseen[rows]) for rows in (~by_tables, by_tables))
-    table = scores(links, unseen - np.where(by_tables, tables, linear)).round(3)
-    model.slopes[[NAMES.index("by_tables"), -1]] -= tables - linear, linear
+    model, unseen = cross_validate(links)
+    regime = regimes(Predictors(*(links[name].to_numpy() for name in NAMES)))
+    margins = {
+        name: round(least_margin(links[regime == name], unseen[regime == name]), 2) for name in sorted(set(regime))
+    }
+    table = scores(links, unseen - [margins[name] for name in regime]).round(3)
     weights = np.column_stack([model.slopes, model.step_slopes]).round(4).tolist()
     rows = ",\n".join(f'    "{name}": {row}' for name, row in zip([*NAMES, "constant"], weights, strict=True))
-    heights = json.dumps(model.step_heights.round(4).tolist())
-    CALIBRATION.write_text(f'{{\n  "weights": {{\n{rows}\n  }},\n  "step_heights": {heights}\n}}\n', encoding="utf-8")
-    print(f"{(links.weight > 0).sum():,} links. Margins: {tables:.2f} for tables, {linear:.2f} for the linear score.")
+    rest = f'"step_heights": {model.step_heights.round(4).tolist()},\n  "margins": {json.dumps(margins)}'
+    CALIBRATION.write_text(f'{{\n  "weights": {{\n{rows}\n  }},\n  {rest}\n}}\n', encoding="utf-8")
+    print(f"{(links.weight > 0).sum():,} links. Margins: {json.dumps(margins)}.")
     print("On networks left out of the fit:\n")
     print_table(table.reset_index().to_dict("records"))
 

@@ -15,7 +15,7 @@ from fdrcore.studies.published import beside_published
 from fdrcore.studies.summary import StudyResult
 from fdrcore.views.charts.curves import GUIDE
 from fdrcore.views.style import BLUE, GREEN, GREY, ORANGE, PINK, label, series_line, styled
-from fdrcore.vocabulary import METHODS
+from fdrcore.vocabulary import METHODS, STEP_UP
 
 Trace = dict[str, Any]
 
@@ -62,7 +62,7 @@ def network_title(name: str) -> str:
 
 
 def variant_title(method: str, estimator: str) -> str:
-    words = [word.upper() if word in ("bh", "by") else word for word in estimator.split("-")]
+    words = [STEP_UP[word].short if word in STEP_UP else word for word in estimator.split("-")]
     return f"{METHODS[method].label if method in METHODS else method}, {' '.join(words)}"
 
 

@@ -36,7 +36,7 @@ def probability(value: float) -> str:
 
 def search_name(settings: Settings) -> str:
     method = METHODS[settings.method].label
-    return method if settings.test == "auto" else f"{method}, {TESTS[settings.test].label}"
+    return method if not TESTS[settings.test].published else f"{method}, {TESTS[settings.test].label}"
 
 
 def headline(kept: int, assumed: int, fdr: float, target: Hashable | None = None) -> str:

@@ -16,6 +16,7 @@ from fdrcore.search.methods.consensus.parents import shortlists
 from fdrcore.search.problem import Problem
 
 LEAST_POSTERIOR = 0.02
+USUAL_ROWS, USUAL_VARIABLES = 1000, 30
 SURE = 1e-3  # a posterior nearer than this to 0 or 1 says no more
 MOST_EVIDENCE = 4.5  # nor does a p-value below 1e-39
 
@@ -85,8 +86,8 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
         np.log1p(arcs.sum(axis=1, dtype=float)[children] - arcs[children, parents]),
         for_all(np.log(0.3 + degrees.mean())),
         for_all(np.log(0.3 + 2 * warm_arcs.sum(dtype=float) / size)),
-        for_all(np.log(np.clip(rows, 30, 10_000) / 1000)),
-        for_all(np.log(np.clip(size, 5, 200) / 30)),
+        for_all(np.log(np.clip(rows, 30, 10_000) / USUAL_ROWS)),
+        for_all(np.log(np.clip(size, 5, 200) / USUAL_VARIABLES)),
         np.log(np.clip(Outcomes.of(weakest.outcomes).df, 1, 1000)),
         np.minimum(Outcomes.of(given_parents.outcomes).rows / rows, 1.0),
         categorical[x] + categorical[y] + categorical[middles[:, 0]],

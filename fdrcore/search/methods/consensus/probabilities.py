@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from fdrcore.paths import ASSETS
 from fdrcore.search.found import Found
-from fdrcore.search.methods.consensus.predictors import Predictors, propose_links
+from fdrcore.search.methods.consensus.predictors import USUAL_ROWS, USUAL_VARIABLES, Predictors, propose_links
 from fdrcore.search.problem import Problem
 
 CALIBRATION = ASSETS / "consensus.json"
@@ -34,14 +34,22 @@ class Calibration(NamedTuple):
         return design @ self.slopes + np.tanh(design @ self.step_slopes) @ self.step_heights
 
 
+def regimes(predictors: Predictors) -> NDArray[np.str_]:
+    """The kinds of problem whose FDR is held apart, each by a margin on its log odds."""
+    wide = predictors.variables + np.log(USUAL_VARIABLES) > predictors.rows + np.log(USUAL_ROWS) + 1e-9
+    return np.where(predictors.by_tables == 1, "tables", np.where(wide, "wide", "linear"))
+
+
 @cache
-def fitted_calibration() -> Calibration:
+def fitted_calibration() -> tuple[Calibration, dict[str, float]]:
     fitted = json.loads(CALIBRATION.read_text(encoding="utf-8"))
     weights = np.array([fitted["weights"][name] for name in (*Predictors._fields, "constant")])
-    return Calibration(weights[:, 0], weights[:, 1:], np.array(fitted["step_heights"]))
+    return Calibration(weights[:, 0], weights[:, 1:], np.array(fitted["step_heights"])), fitted["margins"]
 
 
 def search(problem: Problem, around: list[int] | None) -> Found:
     found, predictors = propose_links(problem)
-    log_local_fdr = -np.logaddexp(0.0, fitted_calibration().log_odds(np.column_stack(predictors)))
+    model, margins = fitted_calibration()
+    log_odds = model.log_odds(np.column_stack(predictors)) - [margins[each] for each in regimes(predictors).tolist()]
+    log_local_fdr = -np.logaddexp(0.0, log_odds)
     return found._replace(log_scale=log_local_fdr).take(log_local_fdr < np.log1p(-LEAST_PROBABILITY))
