@@ -14,7 +14,7 @@ from .fdr.estimation import estimate_fdr as estimate_fdr
 from .fdr.result import FdrResult as FdrResult
 from .fdr.stability import stability as stability
 from .findings.arrows.directions import directions as directions
-from .findings.groups.comparison import differences as differences
+from .findings.groups.differences import differences as differences
 from .findings.orientation import orient as orient
 from .findings.variables import variables as variables
 from .networks.catalogue import load_example as load_example

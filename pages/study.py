@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from fdrcore.errors import InputError
-from fdrcore.studies.timing import estimate_seconds
+from fdrcore.studies.duration import estimate_seconds
 from pages.parts.header import header, undo_buttons
 from pages.parts.state.loading import file_field
 from pages.parts.state.session import session

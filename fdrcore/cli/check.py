@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import pandas as pd
 
-from fdrcore.cli.analysis import analyse, recipe_from
+from fdrcore.cli.analysing import analyse, recipe_from
 from fdrcore.cli.console import print_table, say, watched
 from fdrcore.cli.parser import given
 from fdrcore.studies.calibration import CAVEAT, check_calibration, measured_level

@@ -5,7 +5,7 @@ from argparse import Namespace
 import numpy as np
 import pandas as pd
 
-from fdrcore.cli.analysis import analyse, recipe_from, variable_named
+from fdrcore.cli.analysing import analyse, recipe_from, variable_named
 from fdrcore.cli.console import check_outputs, print_table, save, say, watched
 from fdrcore.cli.parser import given
 from fdrcore.errors import InputError

@@ -5,7 +5,7 @@ from argparse import Namespace
 from itertools import count
 from typing import Any
 
-from fdrcore.cli.analysis import settings_from
+from fdrcore.cli.analysing import settings_from
 from fdrcore.cli.console import check_outputs, print_table, save, say, watched
 from fdrcore.cli.parser import given, given_fields
 from fdrcore.errors import InputError

@@ -12,10 +12,10 @@ from fdrcore.data.dataset import Dataset
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.errors import InputError
 from fdrcore.runtime.blas import one_blas_thread
-from fdrcore.search.effects.adjustment import thinned
+from fdrcore.search.effects.codings import Terms
+from fdrcore.search.effects.confounders import thinned
 from fdrcore.search.effects.models import measure
 from fdrcore.search.effects.record import Effect
-from fdrcore.search.effects.terms import Terms
 from fdrcore.search.explain.explanation import explain
 from fdrcore.search.problem import position_of
 from fdrcore.search.skeleton import Part, Skeleton, parts_of

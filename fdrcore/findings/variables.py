@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from fdrcore.errors import check_result
 from fdrcore.fdr.result import FdrResult
 from fdrcore.runtime.blas import one_blas_thread
-from fdrcore.search.effects.adjustment import thinned
+from fdrcore.search.effects.codings import Terms
+from fdrcore.search.effects.confounders import thinned
 from fdrcore.search.effects.models import whitener
-from fdrcore.search.effects.terms import Terms
 from fdrcore.search.skeleton import Skeleton, parts_of
 
 MOST_ROWS = 20_000

@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.data import scores
+from fdrcore.data import normal_scores as scores
 from fdrcore.data.dataset import Dataset
 from fdrcore.errors import InputError
 from fdrcore.limits import MAX_PARAMETERS

@@ -12,11 +12,11 @@ from fdrcore.data.io.sources import Source
 from fdrcore.errors import refusing_unknown_options
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import run_interruptibly
-from fdrcore.search.pipeline import find_links
 from fdrcore.search.problem import Problem
 from fdrcore.search.ranking import to_skeleton
 from fdrcore.search.settings import Settings, check_count, default_method
 from fdrcore.search.skeleton import Skeleton
+from fdrcore.search.stages import find_links
 from fdrcore.search.steps.hubs import hub_pool
 from fdrcore.vocabulary import METHODS
 

@@ -18,7 +18,7 @@ from fdrcore.views.overlays import DIRECTIONS, LAGS, OVERLAYS, Overlay
 
 if TYPE_CHECKING:
     from fdrcore.findings.arrows.directions import Arrow, Arrows
-    from fdrcore.findings.groups.comparison import GroupComparison
+    from fdrcore.findings.groups.differences import GroupComparison
     from fdrcore.networks.network import Network
     from fdrcore.networks.recipe import Recipe
     from fdrcore.networks.reference import ReferenceGraph

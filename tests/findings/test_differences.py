@@ -5,7 +5,7 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 from statsmodels.stats.multitest import multipletests
 
 import fdrcore
-from fdrcore.findings.groups.comparison import POOLED_SHARE
+from fdrcore.findings.groups.differences import POOLED_SHARE
 
 
 def chain(seed, weight=0.6, spread=1.0, rows=800):

@@ -10,8 +10,8 @@ import pytest
 import fdrcore
 from fdrcore.kernels.citests.binding import bind
 from fdrcore.kernels.citests.oracle import Oracle, separated
-from fdrcore.search.pipeline import find_links
 from fdrcore.search.problem import Problem
+from fdrcore.search.stages import find_links
 from tests import naive
 
 

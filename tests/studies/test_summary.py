@@ -6,10 +6,10 @@ from scipy.stats import sem
 
 from fdrcore import InputError, Settings, Study, estimate_fdr, evaluate, learn, load_network, report_settings, run_study
 from fdrcore.studies.design import Replicate
+from fdrcore.studies.duration import estimate_seconds
 from fdrcore.studies.published import beside_published
 from fdrcore.studies.runs import record
 from fdrcore.studies.summary import StudyResult
-from fdrcore.studies.timing import estimate_seconds
 from fdrcore.views.charts.study_charts import CHARTS, study_figure
 
 
@@ -82,8 +82,8 @@ def test_missing_values_cost_power():
 
 def test_the_time_estimate_scales_a_trial_by_the_replicates(monkeypatch):
     clock = iter(range(100))
-    monkeypatch.setattr("fdrcore.studies.timing.perf_counter", lambda: next(clock))
-    monkeypatch.setattr("fdrcore.studies.timing.core_count", lambda: 1)
+    monkeypatch.setattr("fdrcore.studies.duration.perf_counter", lambda: next(clock))
+    monkeypatch.setattr("fdrcore.studies.duration.core_count", lambda: 1)
     assert estimate_seconds(Study(networks=["asia"], sizes=[100, 200], replicates=30)) == pytest.approx(2 * 30)
 
 

@@ -10,8 +10,8 @@ from fdrcore.data.choices import Choices, Kind
 from fdrcore.data.column_types import missing_codes, roles
 from fdrcore.data.column_types.cells import FEW
 from fdrcore.data.column_types.columns import Column, LabelColumn, LeftOut, NumberColumn, Variable, coded
-from fdrcore.data.column_types.scales import spelt_order
 from fdrcore.data.column_types.spelling import spell, tidy, to_number
+from fdrcore.data.column_types.spelt_orders import spelt_order
 from fdrcore.data.notes import listing, plural, quoted
 from fdrcore.errors import InputError
 from fdrcore.limits import MAX_LEVELS

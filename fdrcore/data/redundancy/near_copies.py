@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.data.normal_scores import normal_scores
 from fdrcore.data.redundancy.comparing import as_floats, count_gaps, covers, least_evidence
-from fdrcore.data.scores import normal_scores
 
 TELLING_ROWS = 50
 UNSHARED = (0.001, 0.012)  # the bounds of 1 - rho^2: always a copy below the first, and never above the second

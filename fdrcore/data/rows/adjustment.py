@@ -6,7 +6,7 @@ import pandas as pd
 from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.data.rows.dependence import Values, standardised
 from fdrcore.data.rows.nuisance import Nuisance
-from fdrcore.data.rows.scales import normal_scores
+from fdrcore.data.rows.transforms import normal_scores
 
 MAX_KNOTS = 8
 ROWS_FOR_A_KNOT = 50

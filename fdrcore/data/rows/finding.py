@@ -11,7 +11,7 @@ from fdrcore.data.dataset import Dataset
 from fdrcore.data.notes import Note, plural, quoted
 from fdrcore.data.rows import description
 from fdrcore.data.rows.adjustment import adjusted_values, with_adjusted
-from fdrcore.data.rows.design import Design, choose_design, without
+from fdrcore.data.rows.choosing import Design, choose_design, without
 from fdrcore.data.rows.named_columns import Columns
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.repeats import distinct_rows

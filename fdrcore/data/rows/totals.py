@@ -7,7 +7,7 @@ import numpy as np
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.rows.dependence import Values, standardised, tamed, values_of, witnesses
-from fdrcore.data.rows.scales import logarithms
+from fdrcore.data.rows.transforms import logarithms
 
 FEWEST_SHARES = 4  # the ratios of three parts cannot tell which two are linked
 FEWEST_DRIVEN = 8  # columns

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.scores import normal_scores
+from fdrcore.data.normal_scores import normal_scores
 from fdrcore.kernels.citests.basis import PRESENCE
 from fdrcore.networks.ancestry import Parents
 from fdrcore.search.citests.features import Features

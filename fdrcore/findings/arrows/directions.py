@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fdrcore.errors import check_result
 from fdrcore.fdr.result import FdrResult, check_level
-from fdrcore.findings.arrows import calibration
+from fdrcore.findings.arrows import local_fdr
 from fdrcore.findings.arrows.predictors import Evidence, gather, turned
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
@@ -171,13 +171,13 @@ def _from_data(
     skeleton: Skeleton, ranks: NDArray[np.intp], link_q: NDArray[np.float64], evidence: Evidence
 ) -> dict[tuple[int, int], Arrow]:
     arrow, cause, hidden = (
-        calibration.local_fdr(claim, evidence.predictors) for claim in ("arrow", "cause", "hidden_cause")
+        local_fdr.local_fdr(claim, evidence.predictors) for claim in ("arrow", "cause", "hidden_cause")
     )
     known, floor = evidence.known, link_q[ranks]
 
     def q_values(local: NDArray[np.float64]) -> NDArray[np.float64]:
         values, likely = np.full(len(local), np.inf), local < 0.5
-        values[likely] = calibration.q_values(local[likely])
+        values[likely] = local_fdr.q_values(local[likely])
         return np.maximum(values, floor)
 
     # A second arrow on a link is the claim of a hidden cause, and each kind of claim holds its own FDR.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fdrcore.findings.arrows.equivalence import arc_shares
 from fdrcore.findings.arrows.triples import SEPARATED, SETS, Neighbourhoods, Triples, evidence, least, try_triples
 from fdrcore.runtime.progress import Progress
-from fdrcore.search.effects.adjustment import thinned
+from fdrcore.search.effects.confounders import thinned
 from fdrcore.search.effects.orders import sample_orders, score_links
 from fdrcore.search.problem import Problem
 from fdrcore.search.settings import Settings

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import fdtrc, ndtri
 
+from fdrcore.search.effects.codings import Terms, powers
 from fdrcore.search.effects.models import whitener
-from fdrcore.search.effects.terms import Terms, powers
 
 LEAST_ROWS = 10  # that a group must have left, to take part
 LEAST_PER_LABEL = 5

@@ -13,7 +13,7 @@ from fdrcore.kernels.citests.handles import Test, entry_signature, outcome, stor
 from fdrcore.kernels.citests.linear_test import LinearTest, linear_outcome
 from fdrcore.kernels.citests.oracle import Oracle, separated
 from fdrcore.kernels.citests.outcome import Outcome
-from fdrcore.kernels.citests.table_test import TableTest, table_outcome
+from fdrcore.kernels.citests.tables.table_test import TableTest, table_outcome
 from fdrcore.kernels.jit.compiler import INLINED, compile_for
 
 

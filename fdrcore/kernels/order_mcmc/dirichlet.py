@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fdrcore.kernels.citests.counting import Counter, count_table
-from fdrcore.kernels.citests.keys import STRATUM
+from fdrcore.kernels.citests.tables.counting import Counter, count_table
+from fdrcore.kernels.citests.tables.keys import STRATUM
 from fdrcore.kernels.jit.compiler import inlined, inner, vectorised
 from fdrcore.kernels.jit.elementary import log
 

@@ -9,9 +9,9 @@ from fdrcore.kernels.citests.binding import MixedTest, bind
 from fdrcore.kernels.citests.handles import Test
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.caching import cached_property
+from fdrcore.search.citests.contingency import table_test_factory
 from fdrcore.search.citests.features import Features, linear_test_factory, scored_features
 from fdrcore.search.citests.prepared import PreparedTest
-from fdrcore.search.citests.tables import table_test_factory
 
 # Shares of the variables, in a network that is scored by tables.
 LEAST_CATEGORICAL = 0.25

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from fdrcore.errors import InputError
 from fdrcore.kernels.citests.handles import Test
 from fdrcore.runtime.caching import cached_property
+from fdrcore.search.citests.contingency import table_test_factory
 from fdrcore.search.citests.prepared import PreparedTest
-from fdrcore.search.citests.tables import table_test_factory
 
 
 class GTest(PreparedTest):

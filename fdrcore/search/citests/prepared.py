@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.kernels.citests.counting import Counter
 from fdrcore.kernels.citests.handles import Test
+from fdrcore.kernels.citests.tables.counting import Counter
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.caching import cached_property
 from fdrcore.runtime.progress import Progress
+from fdrcore.search.citests.contingency import binned, counter_factory
 from fdrcore.search.citests.features import Features, linear_test_factory, raw_features
-from fdrcore.search.citests.tables import binned, counter_factory
 from fdrcore.search.rows.own_past import given_own_past
 
 

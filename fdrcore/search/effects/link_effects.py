@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.runtime.blas import one_blas_thread
-from fdrcore.search.effects.adjustment import Adjustment
+from fdrcore.search.effects.codings import Terms
+from fdrcore.search.effects.confounders import Adjustment
 from fdrcore.search.effects.models import measure
 from fdrcore.search.effects.record import Effect
-from fdrcore.search.effects.terms import Terms
 
 
 class EffectModel:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from scipy.special import betainc, betaln, log_ndtr
 
 from fdrcore.data.dataset import Dataset
+from fdrcore.search.effects.codings import Moments, Terms
 from fdrcore.search.effects.logistic import Coefficient, last_coefficient
 from fdrcore.search.effects.record import CORRELATION, CRAMERS_V, ETA, ODDS_RATIO, Effect
-from fdrcore.search.effects.terms import Moments, Terms
 
 Z_95 = 1.959963984540054
 CLEAR = math.log(1e-3)  # the log p-value at which a curve or an interaction is taken to be there

@@ -12,12 +12,12 @@ from fdrcore.kernels.citests.independence import SKIPPED, TRACE_HEAD, TRACED
 from fdrcore.runtime.progress import Progress
 from fdrcore.search.explain.across_parts import parts_testing
 from fdrcore.search.found import Outcomes
-from fdrcore.search.pipeline import replay
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import ask
 from fdrcore.search.ranking import strength_and_sign
 from fdrcore.search.settings import Settings
 from fdrcore.search.skeleton import Part, Skeleton
+from fdrcore.search.stages import replay
 
 Pair = tuple[int, int]
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from fdrcore.data.dataset import MISSING, Dataset
 from fdrcore.data.rows.dependence import Positions, Values, sums_by, values_of
 from fdrcore.data.rows.nuisance import Nuisance, is_constant_within
-from fdrcore.data.rows.scales import on_additive_scale
 from fdrcore.data.rows.structure import RowStructure
+from fdrcore.data.rows.transforms import on_additive_scale
 from fdrcore.data.screening import screen
 from fdrcore.limits import MIN_ROWS
 from fdrcore.search.rows.inner import BETWEEN, Inner

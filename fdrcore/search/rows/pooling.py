@@ -26,8 +26,8 @@ from fdrcore.data.rows.dependence import (
     witnesses,
 )
 from fdrcore.data.rows.nuisance import Nuisance
-from fdrcore.data.rows.scales import normal_scores
 from fdrcore.data.rows.structure import RowStructure
+from fdrcore.data.rows.transforms import normal_scores
 from fdrcore.search.rows.inner import WITHIN, Inner
 from fdrcore.search.rows.scope import Scope
 from fdrcore.search.rows.within import changing_groups

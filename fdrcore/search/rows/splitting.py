@@ -6,9 +6,9 @@ import numpy as np
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.rows.dependence import earlier_rows, values_of
-from fdrcore.data.rows.scales import normal_scores, on_additive_scale
 from fdrcore.data.rows.structure import RowStructure
 from fdrcore.data.rows.totals import without_common_factor, without_total
+from fdrcore.data.rows.transforms import normal_scores, on_additive_scale
 from fdrcore.search.rows.between import between_groups
 from fdrcore.search.rows.inner import Inner
 from fdrcore.search.rows.pooling import discounted_rows, pooled_rows

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.scores import normal_scores
+from fdrcore.data.normal_scores import normal_scores
 
 DEGREE = 4
 

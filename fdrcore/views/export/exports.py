@@ -114,7 +114,7 @@ def with_findings(analysis: Analysis, directions: bool, by: Hashable | None, **o
 
         checks[DIRECTIONS], overlays = find_arrows(analysis.result, **options), overlays | {DIRECTIONS}
     if by is not None:
-        from fdrcore.findings.groups.comparison import compare_groups
+        from fdrcore.findings.groups.differences import compare_groups
 
         checks[f"{DIFFERENCES} by {by}"] = compare_groups(analysis.result.skeleton, by, **options)
     return analysis.viewed(checks=checks, overlays=overlays)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fdrcore.data.notes import plural
-from fdrcore.findings.groups.comparison import Difference
+from fdrcore.findings.groups.differences import Difference
 from fdrcore.search.effects.record import Effect
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.export.captions import LINE_HEIGHT, text_width

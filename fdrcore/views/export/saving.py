@@ -17,7 +17,7 @@ from fdrcore.data.rows.restoring import with_row_columns
 from fdrcore.errors import InputError
 from fdrcore.fdr.result import check_level
 from fdrcore.findings.arrows.directions import Arrow, Arrows
-from fdrcore.findings.groups.comparison import Difference, GroupComparison
+from fdrcore.findings.groups.differences import Difference, GroupComparison
 from fdrcore.networks.catalogue import CATALOGUE, EXAMPLES, RANDOM_NAME
 from fdrcore.networks.recipe import Recipe
 from fdrcore.saved import schema

@@ -5,7 +5,7 @@ import pandas as pd
 from fdrcore.data.notes import plural
 from fdrcore.evaluation.arrows import ArrowScore
 from fdrcore.findings.arrows import directions
-from fdrcore.findings.groups import comparison
+from fdrcore.findings.groups import differences
 from fdrcore.findings.variables import variable_table
 from fdrcore.search.effects import record
 from fdrcore.views.analysis import Analysis
@@ -19,7 +19,7 @@ def finding_sentences(analysis: Analysis) -> list[str]:
     if DIRECTIONS in analysis.overlays:
         sentences += [directions.METHODS_SENTENCE, arrows_sentence(analysis)]
     if analysis.differences:
-        sentences += [comparison.METHODS_SENTENCE.format(by=analysis.differences.by), differences_sentence(analysis)]
+        sentences += [differences.METHODS_SENTENCE.format(by=analysis.differences.by), differences_sentence(analysis)]
     return sentences
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from fdrcore.fdr.result import FdrResult
 from fdrcore.findings.arrows.directions import Arrows, find_arrows
-from fdrcore.findings.groups.comparison import compare_groups, group_columns
+from fdrcore.findings.groups.differences import compare_groups, group_columns
 from fdrcore.findings.variables import variable_table
 from fdrcore.views.analysis import DIFFERENCES, Analysis
 from fdrcore.views.charts.pair_picture import picture

@@ -7,8 +7,8 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 import fdrcore
+from fdrcore.search.effects.codings import Terms
 from fdrcore.search.effects.models import Association, measure
-from fdrcore.search.effects.terms import Terms
 
 
 def scores(column):

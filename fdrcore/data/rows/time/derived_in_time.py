@@ -4,7 +4,7 @@ import numpy as np
 
 from fdrcore.data.dataset import Dataset, Derived
 from fdrcore.data.rows.dependence import earlier_rows, shifted, standardised, values_of
-from fdrcore.data.rows.scales import logarithms
+from fdrcore.data.rows.transforms import logarithms
 
 SAME_CHANGES = 0.97  # a correlation
 

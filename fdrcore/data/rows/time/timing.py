@@ -17,10 +17,10 @@ from fdrcore.data.rows.dependence import (
     witnesses,
 )
 from fdrcore.data.rows.nuisance import Nuisance
-from fdrcore.data.rows.scales import on_additive_scale
 from fdrcore.data.rows.time import drift
 from fdrcore.data.rows.time.clocks import Clock
 from fdrcore.data.rows.time.drift import Sequence
+from fdrcore.data.rows.transforms import on_additive_scale
 from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS
 

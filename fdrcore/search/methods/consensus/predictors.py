@@ -11,7 +11,7 @@ from fdrcore.search.marginals import marginal_blocks
 from fdrcore.search.methods import mmpc
 from fdrcore.search.methods.consensus.averaging import average_networks
 from fdrcore.search.methods.consensus.chains import Average
-from fdrcore.search.methods.consensus.checks import best_detours, check_links
+from fdrcore.search.methods.consensus.link_tests import best_detours, check_links
 from fdrcore.search.methods.consensus.parents import shortlists
 from fdrcore.search.problem import Problem
 

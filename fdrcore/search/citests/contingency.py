@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from fdrcore.data.choices import Kind
 from fdrcore.data.dataset import MISSING, Dataset
-from fdrcore.kernels.citests import counting
 from fdrcore.kernels.citests.binding import bind
-from fdrcore.kernels.citests.counting import Counter
 from fdrcore.kernels.citests.handles import Test
-from fdrcore.kernels.citests.keys import RADIX
-from fdrcore.kernels.citests.table_test import TableTest
+from fdrcore.kernels.citests.tables import counting
+from fdrcore.kernels.citests.tables.counting import Counter
+from fdrcore.kernels.citests.tables.keys import RADIX
+from fdrcore.kernels.citests.tables.table_test import TableTest
 from fdrcore.kernels.jit.intrinsics import BLOCK
 
 BINS = 5
@@ -30,7 +30,7 @@ def binned(data: Dataset) -> Dataset:
         cuts = np.sort(values)[np.arange(1, BINS) * np.count_nonzero(~np.isnan(values)) // BINS]
         codes[variable] = np.where(np.isnan(values), MISSING, np.searchsorted(cuts, values))
     labels = tuple(own or tuple(map(str, range(BINS))) for own in data.labels)
-    kinds: tuple[Kind, ...] = ("categorical",) * len(codes)
+    kinds: tuple[Kind, ...] = tuple("categorical" for _ in codes)
     return replace(data, kinds=kinds, labels=labels, codes=codes, numbers=data.numbers[:0])
 
 

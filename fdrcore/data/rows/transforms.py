@@ -7,7 +7,7 @@ most nearly normal residuals.
 
 import numpy as np
 
-from fdrcore.data import scores
+from fdrcore.data import normal_scores as scores
 from fdrcore.data.rows.dependence import Positions, Values, innovations, shifted, standardised
 from fdrcore.data.rows.nuisance import Nuisance
 

@@ -1,4 +1,4 @@
-"""How often arrows are wrong, and how many arcs they find: python -m benchmarks.directions {report,FOLDER,real}
+"""How often arrows are wrong and arcs found: python -m benchmarks.findings.directions {report,FOLDER,real}
 
 FOLDER holds published networks as BIF.
 The peers among --tools need `pip install causal-learn`, and Rscript with bnlearn on PATH.
@@ -126,7 +126,7 @@ def real_tables(options):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.directions", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.findings.directions", description=__doc__)
     parser.add_argument("source")
     parser.add_argument("--half", choices=HALVES, default="tuning")
     parser.add_argument("--method", default="consensus")

@@ -1,4 +1,4 @@
-"""From predictors to each claim's local FDR. `python -m benchmarks.fit_directions` writes the weights."""
+"""From predictors to each claim's local FDR. `python -m benchmarks.findings.fit_directions` writes the weights."""
 
 import json
 from collections.abc import Mapping

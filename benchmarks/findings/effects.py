@@ -1,4 +1,4 @@
-"""Whether effects are adjusted for the right variables, on Gaussian networks: python -m benchmarks.effects"""
+"""Whether effects are adjusted for the right variables, on Gaussian networks: python -m benchmarks.findings.effects"""
 
 import networkx as nx
 import numpy as np

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fdrcore.kernels.citests.counting import Counter, count_table
-from fdrcore.kernels.citests.keys import STRATUM
 from fdrcore.kernels.citests.outcome import Outcome
+from fdrcore.kernels.citests.tables.counting import Counter, count_table
+from fdrcore.kernels.citests.tables.keys import STRATUM
 from fdrcore.kernels.citests.tails import bounded_log_tail
 from fdrcore.kernels.jit.compiler import inlined
 

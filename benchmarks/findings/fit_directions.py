@@ -1,4 +1,4 @@
-"""Fits fdrcore/findings/arrows/calibration.json: python -m benchmarks.fit_directions FOLDER
+"""Fits fdrcore/findings/arrows/calibration.json: python -m benchmarks.findings.fit_directions FOLDER
 
 FOLDER holds published networks as BIF, of which the tuning half is used. None of the report's networks is.
 The figures that it prints are cross-validated by network.
@@ -16,14 +16,14 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import fdrcore
-from benchmarks.directions import sample_of
+from benchmarks.findings.directions import sample_of
 from benchmarks.measuring import print_table
 from benchmarks.published_networks import networks_in
 from benchmarks.training import training_network
 from fdrcore.evaluation.arrows import CausalTruth
 from fdrcore.evaluation.truth import align
-from fdrcore.findings.arrows.calibration import CALIBRATION, q_values
 from fdrcore.findings.arrows.directions import candidates
+from fdrcore.findings.arrows.local_fdr import CALIBRATION, q_values
 from fdrcore.findings.arrows.predictors import gather, possible, turned
 
 NETWORKS = [
@@ -131,6 +131,6 @@ def fit(table):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.fit_directions", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.findings.fit_directions", description=__doc__)
     parser.add_argument("folder")
     fit(collect(parser.parse_args().folder))

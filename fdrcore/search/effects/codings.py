@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import MISSING, Dataset
-from fdrcore.data.scores import level_scores
+from fdrcore.data.normal_scores import level_scores
 
 CHUNK_VALUES = 1 << 20
 SHARED_WIDTH = 400  # up to this many terms, one pass over the rows serves every link between complete variables

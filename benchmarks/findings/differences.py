@@ -1,4 +1,4 @@
-"""Whether `differences` holds its FDR and finds what differs: python -m benchmarks.differences"""
+"""Whether `differences` holds its FDR and finds what differs: python -m benchmarks.findings.differences"""
 
 import argparse
 
@@ -83,7 +83,7 @@ def random_splits(half, count):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.differences", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.findings.differences", description=__doc__)
     parser.add_argument("--half", choices=HALVES, default="tuning")
     parser.add_argument("--replicates", type=int, default=50)
     parser.add_argument("--tables", type=int, default=150)

@@ -18,10 +18,10 @@ from fdrcore.findings.groups.slopes import LEAST_ROWS, Sample, compare_slopes, h
 from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import run_interruptibly
-from fdrcore.search.effects.adjustment import Adjustment
+from fdrcore.search.effects.codings import Terms
+from fdrcore.search.effects.confounders import Adjustment
 from fdrcore.search.effects.models import measure
 from fdrcore.search.effects.record import ETA, Effect
-from fdrcore.search.effects.terms import Terms
 from fdrcore.search.learning import learn, run_search
 from fdrcore.search.problem import position_of
 from fdrcore.search.settings import check_count

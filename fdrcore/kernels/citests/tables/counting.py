@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fdrcore.kernels.citests.keys import (
+from fdrcore.kernels.citests.tables.keys import (
     ONE_LEVEL,
     SIZE,
     STRATUM,

@@ -1,0 +1,1 @@
+"""Effects, arrows and differences between groups."""
