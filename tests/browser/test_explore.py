@@ -104,7 +104,7 @@ def test_variables_can_be_found_pinned_and_hidden(tab):
     assert tab.page.get_by_label("Find a variable").input_value() == "smoke"
     assert not np.allclose(tab.place_of("xray"), start)
     tab.click("Show all")
-    assert np.array_equal(tab.picture, whole)
+    assert tab.comes_to_show(whole)
 
     tab.enter("Threshold value", "0")
     tab.page.locator(".live .legend button", has_text="Missed").click()
@@ -152,7 +152,7 @@ def test_a_link_holds_the_settings_and_the_marks_follow_them(tab):
     assert not np.array_equal(aware, plain)
     tab.flip("Aware ends")
     tab.flip("Directions")
-    assert blue_pixels(tab.picture) > blue_pixels(plain)
+    assert (tab.picture == 255).all(axis=-1).sum() > (plain == 255).all(axis=-1).sum() + 300  # the hollow heads
     assert "arrows hold" in tab.headline
     tab.page.keyboard.press("Escape")
 

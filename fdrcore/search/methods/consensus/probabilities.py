@@ -37,7 +37,7 @@ class Calibration(NamedTuple):
 def regimes(predictors: Predictors) -> NDArray[np.str_]:
     """The kinds of problem whose FDR is held apart, each by a margin on its log odds."""
     wide = predictors.variables + np.log(USUAL_VARIABLES) > predictors.rows + np.log(USUAL_ROWS) + 1e-9
-    return np.where(predictors.by_tables == 1, "tables", np.where(wide, "wide", "linear"))
+    return np.select([predictors.by_tables == 1, wide, predictors.complete < 0.9], ["tables", "wide", "gaps"], "linear")
 
 
 @cache
