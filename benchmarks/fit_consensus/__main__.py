@@ -18,7 +18,8 @@ from fdrcore.search.methods.consensus.predictors import Predictors
 from fdrcore.search.methods.consensus.probabilities import CALIBRATION, regimes
 
 UNFAITHFUL = ("munin", "pathfinder")  # they are fitted, but no margin would hold their FDR
-UNDERCONTROL = 0.0025  # the most that is allowed on average, on networks left out of the fit
+# The most that is allowed on average, on networks left out of the fit. With gaps, networks differ far more.
+UNDERCONTROL = {"tables": 0.0025, "linear": 0.0025, "wide": 0.0025, "gaps": 0.0004}
 MARGINS = np.arange(-0.3, 2, 0.05)  # a little of the slack that the floor under q-values leaves may be used
 
 
@@ -31,7 +32,7 @@ def collect(samples):
     )
 
 
-def least_margin(links, log_odds):
+def least_margin(links, log_odds, allowed):
     """An FDR must hold on each network, and not only on the average one. So the odds are lowered until it does."""
     usual = ~links.source.str.startswith(UNFAITHFUL).to_numpy()
     samples = links[usual].groupby("family")["sample"].nunique()
@@ -39,14 +40,15 @@ def least_margin(links, log_odds):
     def undercontrol(margin):
         return np.average(scores(links[usual], log_odds[usual] - margin).undercontrol, weights=samples)
 
-    return next(margin for margin in MARGINS if undercontrol(margin) <= UNDERCONTROL)
+    return next(margin for margin in MARGINS if undercontrol(margin) <= allowed)
 
 
 def calibrate(links):
     model, unseen = cross_validate(links)
     regime = regimes(Predictors(*(links[name].to_numpy() for name in NAMES)))
     margins = {
-        name: round(least_margin(links[regime == name], unseen[regime == name]), 2) for name in sorted(set(regime))
+        name: round(least_margin(links[regime == name], unseen[regime == name], allowed), 2)
+        for name, allowed in UNDERCONTROL.items()
     }
     table = scores(links, unseen - [margins[name] for name in regime]).round(3)
     weights = np.column_stack([model.slopes, model.step_slopes]).round(4).tolist()
