@@ -74,8 +74,7 @@ def first_launch(window: BrowserContext) -> Timings:
             tab, go = Tab(page, server.url), partial(page.goto, server.url, wait_until="commit")
             yield "The first launch ever, with compiling", until_new_graph(tab, go, start)
             page.wait_for_timeout(30_000)
-            tab.click("Your data")
-            upload = partial(page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files, OWN_TABLE)
+            upload = partial(tab.upload, OWN_TABLE.name, OWN_TABLE.read_bytes())
             yield "Uploading a mixed table half a minute later", until_new_graph(tab, upload)
         page.close()
 
