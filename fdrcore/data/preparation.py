@@ -39,6 +39,7 @@ from fdrcore.data.rows.repeats import expanded
 from fdrcore.data.screening import screen, without_constants
 from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS, check_size
+from fdrcore.runtime.blas import one_blas_thread
 
 GLANCE = 32  # rows that are enough to show that a column holds measurements
 Remarks = dict[Hashable, list[str]]
@@ -125,6 +126,7 @@ def as_frame(table: Any) -> pd.DataFrame:
     raise InputError(f"Expected a DataFrame or the path of a table, not a {type(table).__name__}.")
 
 
+@one_blas_thread()
 def _prepared(table: pd.DataFrame, choices: Choices, knowledge: Knowledge | Source | None) -> Dataset:
     check_size(*table.shape)
     notes, descriptions = attached_notes(table), attached_descriptions(table)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import fields
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.io.sources import Source
 from fdrcore.errors import refusing_unknown_options
+from fdrcore.runtime.blas import one_blas_thread
 from fdrcore.runtime.progress import Progress
 from fdrcore.runtime.threads import run_interruptibly
 from fdrcore.search.problem import Problem
@@ -132,7 +134,10 @@ def run_search(
     if data.structure is not None:
         from fdrcore.search.rows.merging import search_parts  # most tables never need it
 
-        return search_parts(data, settings, lambda part: run_search(part, settings, threads=threads, progress=progress))
+        with one_blas_thread():
+            return search_parts(
+                data, settings, partial(run_search, settings=settings, threads=threads, progress=progress)
+            )
     started = perf_counter()
     problem = Problem(data, settings, threads, progress or Progress())
     # A search that may be long runs on another thread, so that Ctrl-C stops it.

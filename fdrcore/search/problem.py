@@ -44,7 +44,8 @@ class Problem:
     ) -> None:
         self.data, self.settings, self.progress = data, settings, progress
         self.size = len(data.names)
-        self.threads = threads if self.size * max(data.n_rows, 20 * self.size) >= THREADED_CELLS else 1
+        small = self.size * max(data.n_rows, 20 * self.size) < THREADED_CELLS
+        self.threads = 1 if small and METHODS[settings.method].quick else threads
         self.order = by_content(data) if METHODS[settings.method].random else by_name(data)
         self.place = np.argsort(self.order)
         self.max_k = min(LARGEST_UNLIMITED_SET if settings.max_k is None else settings.max_k, LARGEST_UNLIMITED_SET)

@@ -32,7 +32,8 @@ def procedure(problem: Problem) -> tuple[str, ...]:
         terms.append(f"a subset search among conditioning sets of up to {plural(settings.max_k, 'variable')}")
     if settings.reliability != "none":
         terms.append(f"unreliable tests skipped by the {RELIABILITY_RULES[settings.reliability].label}")
-    steps = (load(step.describe)(problem) for name, step in STEPS.items() if settings.runs(name))
+    parts = [METHODS[settings.method].describe, *(step.describe for name, step in STEPS.items() if settings.runs(name))]
+    steps = (load(describe)(problem) for describe in parts if describe)
     return f"Conditional independence was tested by {problem.test.sentence} ({'; '.join(terms)}).", *filter(None, steps)
 
 

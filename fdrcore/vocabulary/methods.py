@@ -26,6 +26,7 @@ class Method(Term):
     ranks_by_tests: bool = True  # otherwise a link's p-value is that of its effect
     one_sided: bool = False  # an end may be unaware of a link
     replay: str = ""  # the function whose tests explain an absent link, where that is not `search`
+    describe: str = ""  # a function of a Problem: what the method did beside testing, for the methods paragraph
     max_variables: int | None = None
     random: bool = False  # it reads the seed
     quick: bool = True  # its work is bounded by pairs times rows
@@ -85,6 +86,7 @@ METHODS = {
         steps=("hub_bound", "blind_tests", "derived_columns"),
         replay="search.methods.mmpc:search",
         ranks_by_tests=False,
+        describe="search.methods.consensus.probabilities:describe",
         max_variables=5000,
         random=True,
         quick=False,

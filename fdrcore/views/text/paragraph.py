@@ -40,8 +40,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         *row_sentences(skeleton),
         f"The {sought} was learned by {skeleton.method.sentence}.",
         *(skeleton.procedure or [f"The test of conditional independence was: {TESTS[settings.test].label}."]),
-        "Missing values were not imputed: each test used the rows that were complete for its variables."
-        * bool(data.incomplete.any()),
+        "Each test used the rows that were complete for its variables." * bool(data.incomplete.any()),
         "Prior knowledge restricted the search"
         + f" and supplied {plural(assumed, 'untested link')}" * bool(assumed)
         + "."

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -47,3 +48,10 @@ def test_it_is_the_default_unless_the_test_is_published_or_the_table_too_wide(mo
     assert fdrcore.learn(table, test="g").settings.method == "mmpc"
     monkeypatch.setitem(METHODS, "consensus", replace(METHODS["consensus"], max_variables=5))
     assert fdrcore.learn(table).settings.method == "mmpc"
+
+
+def test_the_procedure_owns_up_to_its_larger_sets():
+    skeleton = fdrcore.learn(fdrcore.load_network("gaussian-12-40").sample(2000))
+    largest = int((skeleton.given >= 0).sum(axis=1).max())
+    stated = max(map(int, re.findall(r"up to (\d+) variables", " ".join(skeleton.procedure))))
+    assert stated >= largest > 3

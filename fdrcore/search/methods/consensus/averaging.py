@@ -29,9 +29,13 @@ FOR_CURVES = Effort(candidates=12, parents=10, early_rounds=3, early_sweeps=60, 
 FOR_LINES = Effort(candidates=15, parents=12, early_rounds=4, early_sweeps=60, early_chains=8)
 
 
+def effort_for(problem: Problem) -> Effort:
+    return FOR_TABLES if problem.test.scored_by_tables else FOR_CURVES if problem.test.is_flexible else FOR_LINES
+
+
 def average_networks(problem: Problem, shortlisted: NDArray[np.int64], start: Links) -> Average:
     """The first candidates are the neighbours in `start`, and later ones come from each variable's shortlist."""
-    effort = FOR_TABLES if problem.test.scored_by_tables else FOR_CURVES if problem.test.is_flexible else FOR_LINES
+    effort = effort_for(problem)
     size, width = problem.size, min(effort.candidates, problem.size - 1)
     random, scores = np.random.default_rng(problem.settings.seed), scores_for(problem, width, effort.parents)
     if width == size - 1:

@@ -12,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.data.notes import plural
 from fdrcore.paths import ASSETS
 from fdrcore.search.found import Found
+from fdrcore.search.methods.consensus.averaging import effort_for
 from fdrcore.search.methods.consensus.predictors import USUAL_ROWS, USUAL_VARIABLES, Predictors, propose_links
 from fdrcore.search.problem import Problem
 
@@ -53,3 +55,15 @@ def search(problem: Problem, around: list[int] | None) -> Found:
     log_odds = model.log_odds(np.column_stack(predictors)) - [margins[each] for each in regimes(predictors).tolist()]
     log_local_fdr = -np.logaddexp(0.0, log_odds)
     return found._replace(log_scale=log_local_fdr).take(log_local_fdr < np.log1p(-LEAST_PROBABILITY))
+
+
+def describe(problem: Problem) -> str:
+    model = "Dirichlet-multinomial tables" if problem.test.scored_by_tables else "a linear model under Zellner's prior"
+    if not problem.test.scored_by_tables and problem.data.incomplete.any():
+        model += ", on correlations estimated by EM"
+    parents, given = min(effort_for(problem).parents, problem.size - 1), min(problem.largest_set, problem.size - 2)
+    return (
+        f"Networks with up to {plural(parents, 'parent')} for each variable were scored by {model}. Beside the subset "
+        "search, each link was tested given the likely parents of its ends, in sets of up to "
+        f"{plural(given, 'variable')}."
+    )
