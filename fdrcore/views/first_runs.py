@@ -1,5 +1,6 @@
 """Small analyses that call the kernels a person's own table will need: python -m fdrcore.views.first_runs KIND"""
 
+import os
 import sys
 
 import numpy as np
@@ -23,4 +24,6 @@ def first_run(kind: str) -> None:
 
 
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)  # the first graph comes first
     first_run(sys.argv[1])
