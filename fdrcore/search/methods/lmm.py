@@ -39,7 +39,7 @@ def search(problem: Problem, around: list[int] | None) -> Found:
     outcomes = review(problem, links, neighbours, _unlikely_pairs(problem, run, ranked, likely), ceiling=math.inf)
     if problem.settings.runs("lmm_floor"):
         alone = ask(problem, [(x, y, ()) for x, y in zip(links.x.tolist(), links.y.tolist(), strict=True)])[0]
-        log_scale = np.maximum(log_scale, least_log_local_fdr(links.log_p, alone))
+        log_scale = np.maximum(log_scale, least_log_local_fdr(links.log_p, alone, problem.size))
     found = Found.by_p_value(links, outcomes)._replace(log_scale=log_scale, aware=aware)
     return found.take(log_scale <= math.log1p(-problem.settings.gamma))
 

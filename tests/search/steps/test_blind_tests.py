@@ -46,14 +46,14 @@ def test_a_noise_column_changes_no_strong_link(method, noise):
 
 @every_method
 def test_copies_of_one_cause_are_not_linked_to_each_other(method):
-    links = []
-    for seed in range(3):
+    runs = []
+    for seed in range(20):
         rng = np.random.default_rng(seed)
         cause = rng.random(500) < 0.5
         table = pd.DataFrame({f"copy{number}": cause ^ (rng.random(500) < 0.1) for number in range(50)})
-        links += kept(table.assign(cause=cause), method=method)
-    assert sum("cause" not in link for link in links) <= 0.1 * len(links)
-    assert method != "consensus" or len(links) >= 140
+        runs.append(kept(table.assign(cause=cause), method=method))
+    assert np.mean([sum("cause" not in link for link in links) / max(len(links), 1) for links in runs]) <= 0.05
+    assert method != "consensus" or np.mean([len(links) for links in runs]) >= 47
 
 
 @every_method
