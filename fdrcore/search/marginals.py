@@ -24,6 +24,11 @@ def marginal_blocks(
         yield block, _fill(problem, block, space[: len(block)], changes)
 
 
+def all_marginals(problem: Problem) -> NDArray[np.float64]:
+    """The whole matrix of log p-values, with no ceiling."""
+    return np.concatenate([block.copy() for _, block in marginal_blocks(problem, np.arange(problem.size), ceiling=0.0)])
+
+
 def _fill(
     problem: Problem, block: NDArray[np.int64], out: NDArray[np.float64], changes: dict[str, Any]
 ) -> NDArray[np.float64]:

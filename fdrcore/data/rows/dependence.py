@@ -82,6 +82,11 @@ def sums_by(levels: Positions, values: Values | NDArray[np.bool_]) -> Values:
     return np.array([np.bincount(levels, column) for column in values], float).reshape(len(values), levels.max() + 1)
 
 
+def means_by(levels: Positions, values: Values, present: NDArray[np.bool_]) -> Values:
+    """Each column's mean at each level, or 0 where it has none. Gaps must be 0, as `standardised` leaves them."""
+    return sums_by(levels, values) / np.maximum(sums_by(levels, present), 1)
+
+
 def critical_z(tests: float, level: float = LEVEL) -> float:
     from scipy.special import ndtri
 

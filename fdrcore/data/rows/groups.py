@@ -21,6 +21,7 @@ from fdrcore.data.rows.dependence import (
     clustering,
     in_two_columns,
     jaggedness,
+    means_by,
     some_rows,
     standardised,
     sums_by,
@@ -161,7 +162,7 @@ def _names_units(
     sizes = np.bincount(groups)
     present = ~np.isnan(raw)
     values = standardised(raw)
-    means = sums_by(groups, values) / np.maximum(sums_by(groups, present.astype(float)), 1)
+    means = means_by(groups, values, present)
     fixed = (np.abs(values - means[:, groups]) * present).max(axis=1) < 1e-9
     fixed &= present.mean(axis=1) > 0.5
     balanced = np.bincount(all_sizes)[2:].max() >= 0.8 * len(all_sizes)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fdrcore.fdr.surrogate.hill_climbing import MAX_TABLE
 from fdrcore.networks.ancestry import Parents, ancestors
-from fdrcore.search.marginals import marginal_blocks
+from fdrcore.search.marginals import all_marginals
 from fdrcore.search.methods import mmpc
 from fdrcore.search.methods.consensus.averaging import average_networks
 from fdrcore.search.methods.consensus.parents import shortlists
@@ -18,9 +18,7 @@ def sampled_dag(problem: Problem) -> Parents:
 
     The directions are those of one chain: an average over equivalent DAGs could make colliders that none of them has.
     """
-    everything = np.arange(problem.size)
-    marginals = np.concatenate([block.copy() for _, block in marginal_blocks(problem, everything, ceiling=0.0)])
-    average = average_networks(problem, shortlists(problem, marginals), mmpc.search(problem, None).links)
+    average = average_networks(problem, shortlists(problem, all_marginals(problem)), mmpc.search(problem, None).links)
     children, slots = np.nonzero(average.candidates >= 0)
     arcs = zip(average.candidates[children, slots].tolist(), children.tolist(), strict=True)
     shares = dict(zip(arcs, average.cold[0][children, slots].tolist(), strict=True))

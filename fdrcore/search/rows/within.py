@@ -7,7 +7,15 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.knowledge import Arc, Knowledge
-from fdrcore.data.rows.dependence import Positions, earlier_rows, innovations, standardised, sums_by, values_of
+from fdrcore.data.rows.dependence import (
+    Positions,
+    earlier_rows,
+    innovations,
+    means_by,
+    standardised,
+    sums_by,
+    values_of,
+)
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.structure import RowStructure
 from fdrcore.limits import MIN_ROWS, check_size
@@ -59,7 +67,7 @@ def within_groups(data: Dataset, structure: RowStructure) -> Inner | None:
 def changing_groups(values: NDArray[np.float64], groups: Positions) -> NDArray[np.intp]:
     """For each variable, the number of groups in which it takes two values."""
     present, values = ~np.isnan(values), standardised(values)
-    means = sums_by(groups, values) / np.maximum(sums_by(groups, present.astype(float)), 1)
+    means = means_by(groups, values, present)
     return np.count_nonzero(sums_by(groups, np.abs(values - means[:, groups]) * present > 1e-9), axis=1)
 
 

@@ -17,6 +17,7 @@ from fdrcore.data.rows.dependence import (
     autocorrelation,
     critical_z,
     likeness_in_blocks,
+    means_by,
     standardised,
     sums_by,
     values_of,
@@ -159,7 +160,7 @@ def _given(values: Values, key: Values) -> Values:
 
 def _less_means(values: Values, runs: Positions) -> Values:
     present = values != 0
-    means = sums_by(runs, values) / np.maximum(sums_by(runs, present.astype(float)), 1)
+    means = means_by(runs, values, present)
     return (values - means[:, runs]) * present
 
 

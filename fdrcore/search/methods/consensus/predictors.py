@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fdrcore.kernels.citests.independence import REQUIRED
 from fdrcore.search.found import Found, Outcomes
-from fdrcore.search.marginals import marginal_blocks
+from fdrcore.search.marginals import all_marginals
 from fdrcore.search.methods import mmpc
 from fdrcore.search.methods.consensus.averaging import average_networks
 from fdrcore.search.methods.consensus.chains import Average
@@ -53,7 +53,7 @@ EVIDENCE = Predictors._fields[: Predictors._fields.index("detour")]
 def propose_links(problem: Problem) -> tuple[Found, Predictors]:
     """Each link comes with the check that gave it the largest p-value."""
     size, rows, by_mmpc = problem.size, problem.rules.rows, mmpc.search(problem, None).links
-    marginals = np.concatenate([block.copy() for _, block in marginal_blocks(problem, np.arange(size), ceiling=0.0)])
+    marginals = all_marginals(problem)
     shortlisted = shortlists(problem, marginals)
     average = average_networks(problem, shortlisted, by_mmpc)
     arcs, warm_arcs = _as_matrix(average, average.cold), _as_matrix(average, average.warm)
