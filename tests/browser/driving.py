@@ -189,14 +189,6 @@ class Tab:
         """The pixels of the graph's links."""
         return self._pixels(".live .network canvas")
 
-    def comes_to_show(self, picture):
-        """The camera glides, and on a busy machine it may arrive after the page has settled."""
-        for _ in range(30):
-            if np.array_equal(self.picture, picture):
-                return True
-            self.page.wait_for_timeout(100)
-        return False
-
     @property
     def dots(self):
         """The pixels of the graph's dots and labels."""

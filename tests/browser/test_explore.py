@@ -104,7 +104,7 @@ def test_variables_can_be_found_pinned_and_hidden(tab):
     assert tab.page.get_by_label("Find a variable").input_value() == "smoke"
     assert not np.allclose(tab.place_of("xray"), start)
     tab.click("Show all")
-    assert tab.comes_to_show(whole)
+    assert np.array_equal(tab.picture, whole)
 
     tab.enter("Threshold value", "0")
     tab.page.locator(".live .legend button", has_text="Missed").click()
