@@ -96,7 +96,7 @@ class Tab:
 
     def close(self):
         self.page.close()
-        assert not self.faults
+        assert not self.faults, self.faults
 
     def settle(self):
         self.page.evaluate("window.calmPolls = 0")
