@@ -6,10 +6,13 @@ from contextlib import asynccontextmanager
 from time import monotonic
 
 import streamlit as st
+from streamlit import net_util
 
 from fdrcore.paths import ASSETS, DASHBOARD
+from fdrcore.runtime.threads import limit_threads
 from pages.parts import tab
 from pages.parts.libraries import LIBRARY_ROUTES
+from pages.parts.state.allowance import allowance
 from pages.parts.state.jobs import cancel_every_job
 from pages.parts.state.seats import SEATS
 from pages.parts.state.warming import load_frame, warm_up
@@ -40,6 +43,12 @@ def main() -> None:
         tab.keep_in_touch()
 
 
+def forbid_address_lookup() -> None:
+    """Before it refuses a connection from another site, Streamlit asks a service on the internet for this machine's
+    address. It has no setting against that."""
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
 async def sweep_seats() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
@@ -48,6 +57,8 @@ async def sweep_seats() -> None:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
+    forbid_address_lookup()
+    limit_threads(allowance().threads)
     warm_up()
     sweeping = asyncio.create_task(sweep_seats())
     yield

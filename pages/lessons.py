@@ -9,6 +9,8 @@ import streamlit as st
 from fdrcore.evaluation.error_types import ERROR_TYPES
 from fdrcore.networks.catalogue import load_network
 from fdrcore.runtime.progress import Progress
+from fdrcore.search.explain.tracing import Trial
+from fdrcore.views.analysis import DEFAULT_Q
 from fdrcore.views.lessons import arrows, conditioning, mistakes, series, stories
 from fdrcore.views.live.scales import slider_state
 from fdrcore.views.live.scenes import Scene
@@ -32,6 +34,11 @@ def brief(idea: str, move: str, notice: str) -> None:
     st.markdown(f"{idea}  \n**Move** {move}  \n**Notice** that {notice}")
 
 
+def say_verdict(trial: Trial) -> None:
+    verdict = "Dependent" if trial.log_p < conditioning.LOG_ALPHA else "No dependence seen"
+    st.markdown(f"**{verdict}**: r = {trial.sign * trial.strength:.2f}, p = {from_log(trial.log_p)}")
+
+
 def play(slot: str, build: Callable[[Progress], Scene], *key: object, start: tuple[str, float] | None = None) -> None:
     with st.container():
         view = build_view(slot, key, build, LABEL)
@@ -49,7 +56,7 @@ def follow_own_slider(view: View, start: tuple[str, float]) -> None:
     def keep(gestures: Gestures) -> None:
         memory[key] = gestures.get("threshold", memory[key])
 
-    converse(view, {"threshold": memory.setdefault(key, slider_state(start, 0.05))}, keep)
+    converse(view, {"threshold": memory.setdefault(key, slider_state(start, DEFAULT_Q))}, keep)
 
 
 def pick(label: str, labels: Mapping[Choice, str], default: Choice, **options: Any) -> Choice:
@@ -70,8 +77,7 @@ def dependence() -> None:
         with column:
             st.markdown(f"**{title}**")
             plots.show(figure, title, height=250)
-            verdict = "Dependent" if trial.log_p < conditioning.LOG_ALPHA else "No dependence seen"
-            st.markdown(f"**{verdict}**: r = {trial.sign * trial.strength:.2f}, p = {from_log(trial.log_p)}")
+            say_verdict(trial)
 
 
 def p_values() -> None:
@@ -117,7 +123,7 @@ def error_types() -> None:
         "a p-value measures only the first kind of false link, so BH and BY cannot see the other two.",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        labels = {code: f"{ERROR_TYPES[code].label} ({code})" for code in mistakes.HAUNTS}
+        labels = {code: f"{ERROR_TYPES[code].label} ({code})" for code in mistakes.ERROR_PRONE}
         code = pick("Type of error", labels, "t1FP", width="stretch")
         examples = compute(("mistakes", code), LABEL, partial(mistakes.error_stories, code))
         if not examples:
@@ -173,9 +179,7 @@ def time_series() -> None:
         for column, name, figure in zip(st.columns(2, border=True), ("series", "scatter"), walks[:2], strict=True):
             with column:
                 plots.show(figure, name, height=250)
-        trial = walks.trial
-        verdict = "Dependent" if trial.log_p < conditioning.LOG_ALPHA else "No dependence seen"
-        st.markdown(f"**{verdict}**: r = {trial.sign * trial.strength:.2f}, p = {from_log(trial.log_p)}")
+        say_verdict(walks.trial)
         caption(
             f"Of {series.PAIRS} such pairs, {walks.alarms} pass p < 0.05. Chance alone would pass {series.PAIRS // 20}."
         )

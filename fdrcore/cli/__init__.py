@@ -18,9 +18,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = build_parser().parse_args(arguments)
         if options.command and arguments is None:
             _spare_the_collector()
-        import_module(f"fdrcore.cli.{'learn' if options.command in FINDINGS else options.command or 'dashboard'}").run(
-            options
-        )
+            _limit_threads(getattr(options, "threads", 0))
+        module = "learn" if options.command in FINDINGS else options.command or "dashboard"
+        import_module(f"fdrcore.cli.{module}").run(options)
     except InputError as error:
         return _fail(str(error), BAD_INPUT)
     except MemoryError:
@@ -36,6 +36,12 @@ def _spare_the_collector() -> None:
     """Loading the libraries makes many objects and no garbage. Looking for it would take a quarter of a short run."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+
+
+def _limit_threads(threads: int) -> None:
+    from fdrcore.runtime.threads import limit_threads
+
+    limit_threads(threads if threads > 0 else None)  # the command itself refuses a bad number
 
 
 def _fail(message: str, status: int) -> int:

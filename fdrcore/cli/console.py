@@ -13,7 +13,7 @@ from tqdm import tqdm
 from fdrcore.errors import InputError
 from fdrcore.runtime.files import write_error, write_whole
 from fdrcore.runtime.progress import Progress
-from fdrcore.views.export.exports import links_csv
+from fdrcore.views.export.spreadsheets import csv_text
 
 INTERVAL = 0.5  # seconds between updates of the progress bar
 
@@ -25,7 +25,7 @@ def say(text: object) -> None:
 def print_table(table: pd.DataFrame) -> None:
     """As UTF-8, whatever the locale."""
     try:
-        sys.stdout.buffer.write(links_csv(table).encode())
+        sys.stdout.buffer.write(csv_text(table).encode())
         sys.stdout.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush again on exit
@@ -34,7 +34,7 @@ def print_table(table: pd.DataFrame) -> None:
 
 
 def save(path: str, content: bytes | pd.DataFrame) -> None:
-    write_whole(path, content if isinstance(content, bytes) else links_csv(content).encode())
+    write_whole(path, content if isinstance(content, bytes) else csv_text(content).encode())
     say(f"Wrote {path}.")
 
 

@@ -20,7 +20,7 @@ from fdrcore.findings.variables import variable_table
 from fdrcore.networks.catalogue import load_truth
 from fdrcore.networks.reference import ReferenceGraph
 from fdrcore.search.explain.explanation import explain
-from fdrcore.views.analysis import Analysis
+from fdrcore.views.analysis import DEFAULT_Q, Analysis
 from fdrcore.views.charts.pair_picture import picture, picture_suffix
 from fdrcore.views.export.exports import render, suffix_of, with_findings
 from fdrcore.views.export.spreadsheets import flat
@@ -31,7 +31,7 @@ DIRECTIONS = np.array(["undirected", "x->y", "y->x"])  # by orient's 0, 1 and -1
 
 
 def run(options: Namespace) -> None:
-    (threshold,) = (given(options, "q", "t") or {"q": 0.05}).items()
+    (threshold,) = (given(options, "q", "t") or {"q": DEFAULT_Q}).items()
     check_level(*threshold)
     exports = {path: suffix_of(path) for path in getattr(options, "export", [])}
     inputs = given(options, "file", "knowledge", "forbidden", "required", "truth").values()
@@ -92,7 +92,7 @@ def _headline(analysis: Analysis) -> str:
     return (
         f"{METHODS[skeleton.settings.method].label} with {ESTIMATORS[result.estimator].label}, on "
         f"{skeleton.data.n_rows:,} rows and {len(skeleton.data.names):,} variables, at {axis} = {level:g}. Links kept: "
-        f"{analysis.kept:,}. Expected to be false: {analysis.fdr * (analysis.kept - skeleton.exempt.sum()):.1f}."
+        f"{analysis.kept:,}. Expected to be false: {analysis.fdr * analysis.tested.sum():.1f}."
     )
 
 

@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 POLL = 0.2  # seconds between looks at Ctrl-C or a stop flag
 BATCH_VALUES = 1 << 20  # enough to be worth a call, and few enough to stay in the cache
 
+_limit: int | None = None
+
 
 def _renew_pool() -> None:
     global _pool
@@ -22,7 +24,14 @@ def _renew_pool() -> None:
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The threads of any work that is not given a number."""
+    return _limit or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def limit_threads(threads: int | None) -> None:
+    """For the whole process, and so also for work that takes no `threads`, such as reading a file or its effects."""
+    global _limit
+    _limit = threads
 
 
 _pool: ThreadPoolExecutor

@@ -67,6 +67,11 @@ class Analysis:
         return self.result.count(**self.level)
 
     @property
+    def tested(self) -> NDArray[np.bool_]:
+        """For each kept link: whether the FDR covers it, which it does not for assumed links and definitions."""
+        return ~self.result.skeleton.exempt[: self.kept]
+
+    @property
     def fdr(self) -> float:
         """The estimate for the links that are kept."""
         scale, value = self.threshold
@@ -104,7 +109,7 @@ class Analysis:
 
     @property
     def kept_arrows(self) -> list["Arrow"]:
-        """None unless directions are shown."""
+        """Empty unless directions are shown."""
         arrows = self.arrows.kept(self.claimed_fdr) if DIRECTIONS in self.overlays else []
         return [arrow for arrow in arrows if arrow.rank < self.kept]
 

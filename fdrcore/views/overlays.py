@@ -28,7 +28,7 @@ class Step(NamedTuple):
 class Overlay(NamedTuple):
     label: str
     help: str
-    mark: str  # "arrow" or "dot"
+    mark: str  # such as "arrow" or "dot", or "" for none
     ends: Callable[["Analysis"], NDArray[np.bool_]]  # for each rank: whether its x and its y are marked
     applies: Callable[[FdrResult], bool] = lambda _: True
     follows_threshold: bool = False  # then Python works the marks out after each move of the slider

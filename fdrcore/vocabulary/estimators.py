@@ -21,7 +21,8 @@ ESTIMATORS = {
         "Expected false links from the p-values and the number of pairs.",
         "BH",
         "fdr.estimators.analytic:bh_curve",
-        "the step-up procedure (Benjamini and Hochberg, 1995) on each link's largest p-value",
+        "the step-up procedure (Benjamini and Hochberg, 1995) on each link's largest p-value "
+        "(Armen and Tsamardinos, 2014)",
         null_count="search.stepup:independent_nulls",
     ),
     "by": Estimator(
@@ -29,7 +30,8 @@ ESTIMATORS = {
         "A stricter form of BH that allows any dependence between tests.",
         "BY",
         "fdr.estimators.analytic:by_curve",
-        "the step-up procedure for dependent tests (Benjamini and Yekutieli, 2001) on each link's largest p-value",
+        "the step-up procedure for dependent tests (Benjamini and Yekutieli, 2001) on each link's largest p-value "
+        "(Armen and Tsamardinos, 2014)",
         null_count="search.stepup:dependent_nulls",
     ),
     "bootstrap": Estimator(
@@ -37,7 +39,7 @@ ESTIMATORS = {
         "Counts false links in data drawn from a fitted network.",
         "Bootstrap",
         "fdr.estimators.bootstrap:bootstrap_curve",
-        "a parametric bootstrap with {resamples} samples from a fitted network",
+        "a parametric bootstrap with {resamples} samples from a fitted network (Armen and Tsamardinos, 2014)",
         resamples=True,
     ),
     "permutation": Estimator(
@@ -45,7 +47,7 @@ ESTIMATORS = {
         "Counts the links that appear after shuffling the data.",
         "Permutation",
         "fdr.estimators.permutation:permutation_curve",
-        "{resamples} permutations within the strata of a fitted network",
+        "{resamples} permutations within the strata of a fitted network (Armen and Tsamardinos, 2014)",
         resamples=True,
     ),
     "posterior": Estimator(

@@ -101,7 +101,7 @@ def test_names_stay_text_through_knowledge_a_reference_the_report_and_reopening(
     check_text()
 
     tab.click("Export")
-    (report := tmp_path / "report.html").write_bytes(tab.download("Report as HTML"))
+    (report := tmp_path / "report.html").write_bytes(tab.download("Offline page as HTML"))
     saved = tab.download("Whole analysis, to reopen")
     tab.open()
     tab.upload("saved.fdr", saved)

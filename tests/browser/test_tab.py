@@ -71,7 +71,7 @@ def test_the_offline_page_shows_what_the_dashboard_did(tab, tmp_path):
     tab.open("?network=alarm&t=0.0155&show=directions&hide=missed")
     headline, marks = tab.headline, tab.page.evaluate("fdrcore.slots.explore.view.stage.graph.ends")
     evaluation = fdrcore.open_analysis(tab.export("Whole analysis, to reopen")).evaluation
-    (page := tmp_path / "links.html").write_bytes(tab.export("Report as HTML"))
+    (page := tmp_path / "links.html").write_bytes(tab.export("Offline page as HTML"))
     tab.url = page.as_uri()
     tab.page.goto(tab.url)
     assert tab.headline == headline

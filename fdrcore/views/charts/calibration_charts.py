@@ -3,16 +3,16 @@
 import plotly.graph_objects as go
 
 from fdrcore.studies.calibration import Calibration
+from fdrcore.views.analysis import DEFAULT_Q
 from fdrcore.views.charts.curves import GUIDE
 from fdrcore.views.style import BLUE, series_line, styled
 from fdrcore.views.text.wording import percent
 
-USUAL_Q = 0.05
 MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
 
 
 def verdict(calibration: Calibration) -> str:
-    sizes = calibration.at(USUAL_Q)
+    sizes = calibration.at(DEFAULT_Q)
     own, largest = sizes.iloc[0], sizes.iloc[-1]
     more = f", or {largest.found:,.0f} with {largest.n:,.0f} rows" if len(sizes) > 1 else ""
     return (
@@ -31,7 +31,7 @@ def claim_figure(calibration: Calibration) -> go.Figure:
 
 
 def found_figure(calibration: Calibration) -> go.Figure:
-    sizes = calibration.at(USUAL_Q)
+    sizes = calibration.at(DEFAULT_Q)
     bars = go.Bar(
         x=[f"{rows:,} rows" for rows in sizes.n],
         y=sizes.found,
@@ -39,5 +39,5 @@ def found_figure(calibration: Calibration) -> go.Figure:
         marker_color=BLUE,
         width=0.5,
     )
-    figure = go.Figure(bars).update_yaxes(title=f"True links found at q = {USUAL_Q}")
+    figure = go.Figure(bars).update_yaxes(title=f"True links found at q = {DEFAULT_Q}")
     return styled(figure).update_layout(margin=MARGIN)

@@ -87,11 +87,9 @@ def precision_chart(series: Sequence[Series]) -> Chart:
 def honesty_chart(series: Sequence[Series]) -> Chart:
     traces = [_curve(series, index, one.estimates, one.scored.fdr_of(one.counts)) for index, one in enumerate(series)]
     help_text = "Below the dotted line the estimate is cautious. Above it, more links are false than it claims."
-    axes = _axis("Estimated FDR", traces, "x"), _axis("Realised FDR", traces, "y")
-    axes[0]["range"] = axes[1]["range"] = max(axis["range"][::-1] for axis in axes)[
-        ::-1
-    ]  # so that "Equal" is the diagonal
-    return _chart("Claimed and actual", help_text, [_guide("Equal", [0, 1], [0, 1]), *traces], *axes)
+    x, y = _axis("Estimated FDR", traces, "x"), _axis("Realised FDR", traces, "y")
+    x["range"] = y["range"] = max(x["range"], y["range"], key=max)  # so that "Equal" is the diagonal
+    return _chart("Claimed and actual", help_text, [_guide("Equal", [0, 1], [0, 1]), *traces], x, y)
 
 
 def legend_key(name: str, line: Any) -> dict[str, Any]:

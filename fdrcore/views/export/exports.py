@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fdrcore.errors import InputError, check_result
+from fdrcore.evaluation.truth import as_graph
 from fdrcore.fdr.result import FdrResult
 from fdrcore.runtime.files import write_whole
-from fdrcore.views.analysis import DIFFERENCES, Analysis
-from fdrcore.views.export.spreadsheets import links_csv
+from fdrcore.views.analysis import DEFAULT_Q, DIFFERENCES, Analysis
 from fdrcore.views.overlays import DIRECTIONS
 
 if TYPE_CHECKING:
     from fdrcore.networks.network import Network
     from fdrcore.networks.recipe import Recipe
     from fdrcore.networks.reference import ReferenceGraph
-
-__all__ = ["FORMATS", "export", "links_csv", "render", "suffix_of", "with_findings"]
 
 
 class Format(NamedTuple):
@@ -37,7 +35,7 @@ FORMATS = {
     "png": Format("Figure as PNG", "image/png", "figure.png_file", of_groups="groups_figure.png_file"),
     "graphml": Format("Graph as GraphML", "application/graphml+xml", "graph_files.graphml_file"),
     "dot": Format("Graph as DOT", "text/vnd.graphviz", "graph_files.dot_file"),
-    "html": Format("Report as HTML", "text/html", "offline_page.offline_page", "offline_page.page_with_pictures"),
+    "html": Format("Offline page as HTML", "text/html", "offline_page.offline_page", "offline_page.page_with_pictures"),
     "fdr": Format("Whole analysis, to reopen", "application/octet-stream", "saving.analysis_file"),
 }
 
@@ -69,7 +67,7 @@ def export(
     t : float, optional
         A threshold on the search's own scale, in place of `q`.
     truth : Network or ReferenceGraph, optional
-        Marks each link as true or false, and draws those that were missed.
+        Or anything else that `evaluate` takes. Marks each link as true or false, and draws those that were missed.
     recipe : Recipe, optional
         Where the data came from, as in `open_analysis(path).recipe`. It names the file in the code that reproduces
         the result, and puts the original file in a saved analysis.
@@ -96,13 +94,13 @@ def export(
     >>> fdrcore.export(result, "figure.svg", truth=network)
     """
     check_result(result, FdrResult, "export", "estimate_fdr")
-    q = 0.05 if q is None and t is None else q
+    q = DEFAULT_Q if q is None and t is None else q
     result.count(q=q, t=t)  # checks them
     threshold = ("t", float(t or 0)) if q is None else ("q", float(q))
-    suffix, analysis = (
-        suffix_of(path),
-        Analysis(result, recipe, threshold, truth=truth or (recipe.truth if recipe else None)),
-    )
+    suffix = suffix_of(path)
+    if truth is None and recipe:
+        truth = recipe.truth
+    analysis = Analysis(result, recipe, threshold, truth=None if truth is None else as_graph(truth))
     write_whole(path, render(with_findings(analysis, directions, by), suffix, pictures=pictures, groups=by is not None))
 
 

@@ -38,9 +38,7 @@ def offline_page(analysis: Analysis, pictures: bool = False) -> bytes:
         raise InputError(
             f"An offline page can hold {MAX_VARIABLES:,} variables. Use fewer, or export the links instead."
         )
-    scene = explore_scene(analysis) | {"answers": _answers(analysis)}
-    for x, y in analysis.result.skeleton.pairs[: min(analysis.kept, MOST_PICTURES) * pictures].tolist():
-        scene["answers"][f"{min(x, y)},{max(x, y)}"]["pictures"] = pair_pictures(analysis, (x, y))
+    scene = explore_scene(analysis) | {"answers": _answers(analysis, pictures)}
     state = {"threshold": slider_state(analysis.threshold, analysis.q), "hidden": sorted(analysis.hidden)}
     page = Template((ASSETS / "offline_page.html").read_text(encoding="utf-8"))
     settings = (f"<tr><th>{escape(name)}</th><td>{escape(value)}</td></tr>" for name, value in settings_table(analysis))
@@ -62,13 +60,16 @@ def page_with_pictures(analysis: Analysis) -> bytes:
     return offline_page(analysis, pictures=True)
 
 
-def _answers(analysis: Analysis) -> dict[str, Answer]:
-    """For each ranked link, and as many other pairs as are quick to explain. A key is a pair, lowest first."""
+def _answers(analysis: Analysis, pictures: bool) -> dict[str, Answer]:
+    """For each ranked link, and as many other pairs as are quick to explain. A key is a drawn pair, lowest first."""
     pairs = [edge.pair for edge in analysis_edges(analysis)]
     if comb(len(analysis.names), 2) <= MOST_OTHER_ANSWERS:
         drawn = {ordered(*pair) for pair in pairs}
         pairs += [pair for pair in combinations(range(len(analysis.names)), 2) if pair not in drawn]
     answers = link_answers(analysis)
+    pictured = analysis.result.skeleton.pairs[: min(analysis.kept, MOST_PICTURES) if pictures else 0]
+    for answer, (x, y) in zip(answers, pictured.tolist(), strict=False):
+        answer["pictures"] = pair_pictures(analysis, (x, y))
     answers += [pair_answer(analysis, pair) for pair in pairs[len(answers) :][:MOST_OTHER_ANSWERS]]
     return {f"{min(pair)},{max(pair)}": answer for pair, answer in reversed(list(zip(pairs, answers, strict=False)))}
 

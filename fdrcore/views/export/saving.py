@@ -19,7 +19,9 @@ from fdrcore.fdr.result import check_level
 from fdrcore.findings.arrows.directions import Arrow, Arrows
 from fdrcore.findings.groups.differences import Difference, GroupComparison
 from fdrcore.networks.catalogue import CATALOGUE, EXAMPLES, RANDOM_NAME
+from fdrcore.networks.network import Network
 from fdrcore.networks.recipe import Recipe
+from fdrcore.networks.reference import ReferenceGraph
 from fdrcore.saved import schema
 from fdrcore.saved.records import Field, NewerFileError, Packer, Record, Unpacker
 from fdrcore.search.skeleton import Skeleton
@@ -158,17 +160,21 @@ def _recipe_of(data: Dataset) -> Recipe:
 def _check(analysis: Analysis) -> None:
     """Kernels trust their input, so the parts must fit each other before any sees them."""
     recipe, skeleton = analysis.recipe, analysis.result.skeleton
-    simulations = [outcome.result for outcome in analysis.checks.values() if isinstance(outcome, Analysis)]
-    for result in filter(None, [analysis.result, analysis.before, *simulations]):
+    simulations = [outcome for outcome in analysis.checks.values() if isinstance(outcome, Analysis)]
+    for result in filter(None, [analysis.result, analysis.before, *(each.result for each in simulations)]):
         _check_skeleton(result.skeleton)
     check_level("q", analysis.last_q)
     sound = (
-        all(other.skeleton is skeleton for other in analysis.other_estimates)
+        isinstance(recipe, Recipe)
+        # Any other name or truth would be taken for a path on the machine that opens the file.
+        and (recipe.content is not None or recipe.name in CATALOGUE | EXAMPLES or RANDOM_NAME.fullmatch(recipe.name))
+        and all(
+            isinstance(truth, Network | ReferenceGraph | None)
+            for truth in (recipe.reference, analysis.truth, *(each.truth for each in simulations))
+        )
+        and all(other.skeleton is skeleton for other in analysis.other_estimates)
         and (analysis.before is None or analysis.before.skeleton.data.names == skeleton.data.names)
         and len(analysis.links) <= len(skeleton)
-        and isinstance(recipe, Recipe)
-        # Any other name would be taken for a path on the machine that opens the file.
-        and (recipe.content is not None or recipe.name in CATALOGUE | EXAMPLES or RANDOM_NAME.fullmatch(recipe.name))
     )
     if not sound:
         raise ValueError

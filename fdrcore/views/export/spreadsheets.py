@@ -29,7 +29,7 @@ def _joined(value: object) -> object:
     return "; ".join(map(str, value)) if isinstance(value, tuple) else value
 
 
-def links_csv(table: pd.DataFrame) -> str:
+def csv_text(table: pd.DataFrame) -> str:
     """Any table as CSV, without its index. Text that starts like a formula gets a leading apostrophe."""
     lines = [",".join(map(_cell, table.columns))]
     step = BATCH_CELLS // max(table.shape[1], 1) + 1
@@ -62,7 +62,7 @@ def csv_file(analysis: Analysis) -> bytes:
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    text = links_csv(table)
+    text = csv_text(table)
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel garbles accents
 
 

@@ -26,7 +26,7 @@ MOST_EXAMPLES = 5
 SPRINKLER_ROWS = 100
 
 # Where the report's set-up often makes each kind of mistake: a network, and the rows of its samples.
-HAUNTS = {
+ERROR_PRONE = {
     "t1FP": ("asia", 500),
     "ddFP": ("child", 100),
     "fnFP": ("child", 100),
@@ -57,7 +57,7 @@ def sprinkler_scene(progress: Progress) -> Scene:
 
 def error_stories(code: str, progress: Progress) -> list[Scene]:
     """A few examples, each of another pair."""
-    name, rows = HAUNTS[code]
+    name, rows = ERROR_PRONE[code]
     examples: dict[frozenset[Hashable], Scene] = {}
     for number, run in enumerate(_runs(name, rows, report_settings(), "by", progress)):
         for cause in _plain_cases(run, code, progress):

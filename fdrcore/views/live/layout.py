@@ -34,7 +34,7 @@ PROPOSALS = 8
 
 
 def lay_out_result(result: FdrResult, evaluation: Evaluation | None = None, *others: FdrResult) -> Positions:
-    """Positions that suit the trusted and the true links. A doubtful link counts only if it joins two parts.
+    """Positions that suit the trusted and the true links. Any other link counts only if it joins two parts.
 
     A sample is drawn on its network alone, so that the picture stays put when the sample or the search changes.
     """

@@ -8,8 +8,9 @@ STABLE = 0.5
 
 def stability_sentence(analysis: Analysis) -> str:
     assert analysis.stability is not None
-    stable = int((analysis.stability[: analysis.kept] >= STABLE).sum())
-    return f"{stable:,} of the {analysis.kept:,} kept links come back in at least half of the random parts of the rows."
+    stable = analysis.stability[: analysis.kept][analysis.tested] >= STABLE
+    share = f"{stable.sum():,} of the {len(stable):,}"
+    return f"{share} kept links come back in at least half of the random parts of the rows."
 
 
 def check_sentences(analysis: Analysis) -> list[str]:

@@ -47,9 +47,9 @@ def methods_paragraph(analysis: Analysis) -> str:
         if data.knowledge
         else "",
         f"The false discovery rate (FDR) among the {skeleton.hypotheses:,} candidate pairs was estimated by "
-        f"{ESTIMATORS[result.estimator].sentence.format(resamples=result.resamples)} (Armen and Tsamardinos, 2014).",
+        f"{ESTIMATORS[result.estimator].sentence.format(resamples=result.resamples)}.",
         (f"At an FDR level of {value:.3g}" if scale == "q" else f"At a {skeleton.scale} threshold of {value:.3g}")
-        + f" we kept {plural(analysis.kept - assumed, 'link')}, with an estimated FDR of {analysis.fdr:.2g}.",
+        + f" we kept {plural(int(analysis.tested.sum()), 'link')}, with an estimated FDR of {analysis.fdr:.2g}.",
         "A link is a dependence that no tested set of other variables explains, and is not proof of causation.",
         *finding_sentences(analysis),
     ]

@@ -60,7 +60,7 @@ def claim(result: FdrResult, kept: int, fdr: float) -> tuple[str, str]:
 def positive_fdr(analysis: Analysis) -> str:
     """The estimated pFDR at t, or at the last link that q keeps. It is never below the FDR beside it."""
     result = analysis.result
-    if analysis.kept == result.skeleton.exempt.sum():
+    if not analysis.tested.any():
         return ""
     t = analysis.level.get("t", math.exp(result.skeleton.log_scale[analysis.kept - 1]))
     return f"Estimated pFDR {percent(max(result.positive_estimate_at(t), analysis.fdr))}."

@@ -19,7 +19,6 @@ from fdrcore.views.charts.calibration_charts import claim_figure, found_figure, 
 from fdrcore.views.text.checks import stability_sentence
 from fdrcore.vocabulary import ESTIMATORS
 from pages.parts import plots
-from pages.parts.state.allowance import allowance
 from pages.parts.state.pipeline import estimation
 from pages.parts.state.session import change, session, work
 from pages.parts.state.work import Search
@@ -78,10 +77,6 @@ def _show_calibration(analysis: Analysis) -> None:
         )
 
 
-def _resampling(result: FdrResult, progress: Progress) -> dict[str, Any]:
-    return {"seed": result.skeleton.settings.seed, "threads": allowance().threads, "progress": progress}
-
-
 def _simulate(result: FdrResult, progress: Progress) -> Analysis:
     evaluation = rehearse(result, progress)
     return Analysis(evaluation.result, truth=evaluation.truth.source)
@@ -91,14 +86,14 @@ CALIBRATION = Check(
     "calibration",
     "Check this on data like mine",
     "Fits a network to the table, and counts this method's mistakes in samples from it.",
-    lambda result, progress: check_calibration(result, **_resampling(result, progress)),
+    lambda result, progress: check_calibration(result, seed=result.skeleton.settings.seed, progress=progress),
     panel=_show_calibration,
 )
 STABILITY = Check(
     "stability",
     "Stability",
     "How often each link comes back in random parts of the rows. Joins the link table.",
-    lambda result, progress: stability(result.skeleton, **_resampling(result, progress)),
+    lambda result, progress: stability(result.skeleton, seed=result.skeleton.settings.seed, progress=progress),
     note=lambda analysis: f"Stability: {stability_sentence(analysis)}",
 )
 SIMULATION = Check(

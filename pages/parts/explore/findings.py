@@ -1,6 +1,7 @@
 """Arrows, differences between groups and the table of variables, on the Explore page."""
 
 import re
+import weakref
 from base64 import b64encode
 from collections.abc import Hashable
 from dataclasses import replace
@@ -23,7 +24,6 @@ from pages.parts import fields
 from pages.parts.data.changes import revise
 from pages.parts.explore.checks import Check
 from pages.parts.explore.downloads import download
-from pages.parts.state.allowance import allowance
 from pages.parts.state.session import change, session, work
 from pages.parts.text import caption
 from pages.parts.waiting import compute
@@ -38,7 +38,7 @@ def arrows_of(result: FdrResult, slot: str = "") -> Arrows | None:
     if saved and result.skeleton in work().reopened.values():
         return saved
     key = f"{DIRECTIONS}{slot}", work().recipe.key, result
-    return compute(key, "Finding directions", partial(find_arrows, result, allowance().threads))
+    return compute(key, "Finding directions", lambda progress: find_arrows(result, progress=progress))
 
 
 def with_overlays(analysis: Analysis) -> Analysis:
@@ -74,7 +74,7 @@ def _comparison(by: Hashable) -> Check:
         f"{DIFFERENCES} by {by}",
         "Comparing the groups",
         "",
-        lambda result, progress: compare_groups(result.skeleton, by, allowance().threads, progress),
+        lambda result, progress: compare_groups(result.skeleton, by, progress=progress),
         note=lambda analysis: f"{differences_sentence(analysis)} The groups are drawn below.",
     )
 
@@ -98,7 +98,7 @@ def choose_groups() -> None:
 
 def pictures_of(analysis: Analysis, pair: list[int]) -> list[dict[str, str]]:
     """The last pair's are kept, since each move of the slider asks again."""
-    memory, key = session().memory, (id(analysis.result), *pair)
+    memory, key = session().memory, (weakref.ref(analysis.result), *pair)
     if memory.get("pictures", (None,))[0] != key:
         known = max(pair) < len(analysis.result.skeleton.data.names)
         memory["pictures"] = key, pair_pictures(analysis, (pair[0], pair[1])) if known else []

@@ -15,7 +15,6 @@ from fdrcore.search.skeleton import Skeleton
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.live.layout import Positions, lay_out_result, placed
 from fdrcore.vocabulary import ESTIMATORS, METHODS
-from pages.parts.state.allowance import allowance
 from pages.parts.state.compiling import LOADING
 from pages.parts.state.session import Message, change, session
 from pages.parts.state.work import Search, Work
@@ -92,7 +91,7 @@ def find_result(work: Work, search: Search, on_cancel: Callable[[], None] | None
 
 def _search(recipe: Recipe, search: Search, progress: Progress) -> Skeleton:
     """Loading or compiling code is no part of a search's time. A quick search is simply timed again."""
-    run = partial(run_search, recipe.data, search.settings, threads=allowance().threads, progress=progress)
+    run = partial(run_search, recipe.data, search.settings, progress=progress)
     before = LOADING.seconds
     skeleton = run()
     own_time = skeleton.seconds - (LOADING.seconds - before)
@@ -100,8 +99,9 @@ def _search(recipe: Recipe, search: Search, progress: Progress) -> Skeleton:
 
 
 def estimation(skeleton: Skeleton, search: Search) -> Callable[[Progress], FdrResult]:
-    options = {"resamples": search.resamples, "seed": search.settings.seed, "threads": allowance().threads}
-    return lambda progress: estimate_fdr(skeleton, search.estimator, **options, progress=progress)  # type: ignore[arg-type]
+    return lambda progress: estimate_fdr(
+        skeleton, search.estimator, resamples=search.resamples, seed=search.settings.seed, progress=progress
+    )
 
 
 def find_evaluation(recipe: Recipe, result: FdrResult) -> Evaluation | None:

@@ -15,6 +15,7 @@ from fdrcore.studies.design import REPORT_NETWORKS, REPORT_RESAMPLES, REPORT_SIZ
 from fdrcore.views.charts.study_charts import CHARTS, ERROR_CHARTS, network_title
 from fdrcore.vocabulary import ESTIMATORS, METHODS, RELIABILITY_RULES, TESTS
 from pages.parts import fields
+from pages.parts.options import MAX_RESAMPLES
 from pages.parts.state.allowance import allowance
 from pages.parts.state.benchmarks import MAX_SEED
 from pages.parts.state.loading import file_field
@@ -136,11 +137,11 @@ class DesignForm:
 
     def _advanced(self) -> None:
         fields.term("Test", TESTS, *self._field("test"))
-        fields.term("Skipping", RELIABILITY_RULES, *self._field("reliability"))
-        fields.number("Level of each test, alpha", 0.0001, 0.5, *self._field("alpha"), step=0.01, format="%g")
+        fields.term("Tests with few rows", RELIABILITY_RULES, *self._field("reliability"))
+        fields.number("Search level α", 0.0001, 0.5, *self._field("alpha"), step=0.01, format="%g")
         sizes = {size: str(size) for size in range(11)} | {None: "No limit"}
         fields.choice("Largest conditioning set", sizes, *self._field("max_k"), placeholder="No limit")
-        fields.number("Resamples", 1, 1000, *self._field("resamples"), help="For bootstrap and permutation.")
+        fields.number("Resamples", 1, MAX_RESAMPLES, *self._field("resamples"), help="For bootstrap and permutation.")
         fields.number("Values missing, %", 0, 90, *self._field("missing"), step=5)
         fields.number("Seed", 0, MAX_SEED, *self._field("seed"))
         fields.toggle("Count errors by cause", *self._field("error_types"))

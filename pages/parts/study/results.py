@@ -17,7 +17,7 @@ from fdrcore.views.charts.study_charts import (
     study_figure,
     variant_title,
 )
-from fdrcore.views.export.exports import links_csv
+from fdrcore.views.export.spreadsheets import csv_bytes
 from pages.parts import fields
 from pages.parts.plots import show
 from pages.parts.study.runs import bench
@@ -80,8 +80,8 @@ def draw_tables(result: StudyResult) -> None:
         st.dataframe(_readable(cases.reset_index()), hide_index=True, column_config=columns)
     with st.container(horizontal=True):
         for title, file_name, content in (
-            ("Table as CSV", "study.csv", lambda: links_csv(result.summary)),
-            ("Curves as CSV", "study-curves.csv", lambda: links_csv(result.curves)),
+            ("Table as CSV", "study.csv", lambda: csv_bytes(result.summary)),
+            ("Curves as CSV", "study-curves.csv", lambda: csv_bytes(result.curves)),
             ("Study file", "study.jsonl", lambda: study_bytes(result)),
         ):
             st.download_button(title, content, file_name, on_click="ignore", icon=":material/download:")

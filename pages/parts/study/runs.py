@@ -6,13 +6,13 @@ from functools import partial
 from io import BytesIO
 from time import monotonic
 
+from fdrcore.data.notes import plural
 from fdrcore.errors import InputError
 from fdrcore.runtime.progress import Progress
 from fdrcore.studies.design import Study
 from fdrcore.studies.journal import read_study
 from fdrcore.studies.running import run_study
 from fdrcore.studies.summary import StudyResult
-from pages.parts.state.allowance import allowance
 from pages.parts.state.history import History
 from pages.parts.state.jobs import Key
 from pages.parts.state.session import session
@@ -95,7 +95,7 @@ class Bench:
         def work(progress: Progress) -> bool:
             nonlocal newest
             try:
-                newest = run_study(study, earlier=earlier, threads=allowance().threads, progress=progress, watch=watch)
+                newest = run_study(study, earlier=earlier, progress=progress, watch=watch)
             finally:
                 publish()
             return True
@@ -131,8 +131,5 @@ def design_key(study: Study) -> Key:
 
 
 def duration_text(seconds: float) -> str:
-    for unit, length, limit in (("second", 1, 90), ("minute", 60, 90 * 60), ("hour", 3600, float("inf"))):
-        if seconds < limit:
-            count = max(round(float(f"{seconds / length:.2g}")), 1)
-            return f"about {count:,} {unit}{'s' * (count != 1)}"
-    raise ValueError(seconds)
+    unit, length = ("second", 1) if seconds < 90 else ("minute", 60) if seconds < 90 * 60 else ("hour", 3600)
+    return f"about {plural(max(round(float(f'{seconds / length:.2g}')), 1), unit)}"

@@ -16,7 +16,8 @@ from PIL import Image
 
 import fdrcore
 from fdrcore.views.analysis import Analysis
-from fdrcore.views.export.exports import FORMATS, links_csv, render
+from fdrcore.views.export.exports import FORMATS, render
+from fdrcore.views.export.spreadsheets import csv_text
 from fdrcore.views.text.paragraph import methods_paragraph, references
 from fdrcore.views.text.reproduction import python_lines
 from tests.views.export.names import NAMES
@@ -41,7 +42,7 @@ def test_csv_holds_the_kept_links_and_no_formula(analysis):
 
 def test_csv_guards_formulas_and_leaves_numbers():
     table = pd.DataFrame({"=h": ["-1.5", "-x", " =A1", "+", None], "n": [-1.5, 2, 3, 4, None]})
-    assert links_csv(table).splitlines() == ["'=h,n", "-1.5,-1.5", "'-x,2", "' =A1,3", "+,4", ","]
+    assert csv_text(table).splitlines() == ["'=h,n", "-1.5,-1.5", "'-x,2", "' =A1,3", "+,4", ","]
 
 
 @pytest.mark.filterwarnings("ignore:The default load_merged_cells")

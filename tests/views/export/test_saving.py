@@ -80,3 +80,11 @@ def test_a_damaged_file_opens_soundly_or_is_refused(analysis):
     for copy in (*damaged(content, 100), *edited):
         with suppress(fdrcore.InputError):
             assert len(fdrcore.open_analysis(copy).names) == len(NAMES)
+
+
+def test_a_truth_given_by_its_path_is_saved_whole_and_no_path_is_followed_on_opening(analysis, tmp_path):
+    (graph := tmp_path / "graph.csv").write_text(f"from,to\n{NAMES[0]},{NAMES[5]}")
+    fdrcore.export(analysis.result, tmp_path / "saved.fdr", truth=str(graph))
+    assert fdrcore.open_analysis(tmp_path / "saved.fdr").truth.links == ((NAMES[0], NAMES[5]),)
+    with pytest.raises(fdrcore.InputError, match="damaged"):
+        fdrcore.open_analysis(render(replace(analysis, truth=str(graph)), "fdr"))

@@ -9,7 +9,7 @@ from fdrcore.evaluation.error_types import ERROR_TYPES
 from fdrcore.views.lessons import conditioning, mistakes, stories
 
 
-@pytest.mark.parametrize("code", mistakes.HAUNTS)
+@pytest.mark.parametrize("code", mistakes.ERROR_PRONE)
 def test_every_error_type_has_live_instances(code):
     scenes = mistakes.error_stories(code, fdrcore.Progress())
     assert len({scene["steps"][0]["title"] for scene in scenes}) == len(scenes) > 1

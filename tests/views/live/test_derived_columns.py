@@ -6,8 +6,11 @@ import fdrcore
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.export.figure import svg_file
 from fdrcore.views.export.graph_files import dot_file
+from fdrcore.views.export.offline_page import page_with_pictures
 from fdrcore.views.live.lines import drawn_lines
 from fdrcore.views.live.scenes import explore_scene
+from fdrcore.views.text.checks import stability_sentence
+from fdrcore.views.text.paragraph import methods_paragraph
 
 
 @pytest.fixture(scope="module")
@@ -32,3 +35,18 @@ def test_the_headline_counts_no_definition(analysis):
     scene = explore_scene(analysis)
     assert list(scene["graph"]["merged"]) == ["1"]
     assert scene["series"][0]["claims"][analysis.kept][0].startswith("1 link,")
+
+
+def test_the_methods_paragraph_and_the_checks_count_as_the_headline_does(analysis):
+    assert analysis.kept > 1
+    assert "kept links are false. At an FDR level of 0.05 we kept 1 link," in methods_paragraph(analysis)
+    stable = analysis.viewed(checks={"stability": np.ones(len(analysis.result.skeleton))})
+    assert stability_sentence(stable).startswith("1 of the 1 ")
+
+
+def test_an_offline_page_has_the_pictures_of_a_twins_links():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 16))).add_prefix("x")
+    table = table.assign(twin=2 * table.x0, effect=table.x0 + table.x1)
+    table["effect"] += np.random.default_rng(1).normal(size=200)
+    page = page_with_pictures(Analysis(fdrcore.estimate_fdr(fdrcore.learn(table, method="mmpc", target="twin"))))
+    assert b"effect against twin" in page or b"twin against effect" in page
