@@ -31,8 +31,8 @@ export class Camera {
     const extent = (axis) => [Math.min(...points.map((p) => p[axis])), Math.max(...points.map((p) => p[axis]))];
     const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
     const scale = Math.min(
-      (this.width - 2 * MARGIN.x) / (right - left),
-      (this.height - 2 * MARGIN.y) / (bottom - top),
+      Math.max(this.width - 2 * MARGIN.x, 1) / (right - left),
+      Math.max(this.height - 2 * MARGIN.y, 1) / (bottom - top),
       LONGEST_LINK / linkLength,
     );
     this.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale });

@@ -7,15 +7,30 @@ import { LiveView } from "./view.js";
 // them, so that zoom and selection survive reruns and page switches.
 const shared = (globalThis.fdrcore ??= { slots: {}, libraries: {} });
 const SEND_AGAIN = 3000; // milliseconds
+const LOAD_AGAIN = 1000;
 
 addEventListener("click", holdDownload, true);
 
+/** Adds a script or a style sheet, and tries again until it comes. `read` is called the moment that it has. */
+function load(tag, properties, read = () => {}) {
+  return new Promise(function attempt(resolve) {
+    const onerror = () => {
+      node.remove();
+      setTimeout(attempt, LOAD_AGAIN, resolve);
+    };
+    const node = element(tag, { ...properties, onload: () => resolve(read()), onerror });
+    document.body.append(node);
+  });
+}
+
+/** Keeps our own reference: st.plotly_chart overwrites the global. */
 function loadLibrary(name, globalName) {
-  return (shared.libraries[name] ??= new Promise((resolve, onerror) => {
-    // Keep our own reference: st.plotly_chart overwrites the global.
-    const onload = () => resolve(globalThis[globalName]);
-    document.head.append(element("script", { src: `libraries/${name}.js`, onload, onerror }));
-  }));
+  return (shared.libraries[name] ??= load("script", { src: `libraries/${name}.js` }, () => globalThis[globalName]));
+}
+
+/** Without its styles the graph's box takes its size from the canvases that are fitted to it, and doubles in each frame. */
+function loadStyles() {
+  return (shared.styles ??= load("link", { rel: "stylesheet", href: "libraries/live.css" }));
 }
 
 function createView(slot, scene, vis) {
@@ -54,7 +69,7 @@ function deliverCue(slot) {
 }
 
 async function mountScene(slot, { id, scene }, parentElement) {
-  const vis = await loadLibrary("vis", "vis");
+  const [vis] = await Promise.all([loadLibrary("vis", "vis"), loadStyles()]);
   slot.view ??= createView(slot, scene, vis);
   if (!parentElement.contains(slot.view.root)) parentElement.append(slot.view.root);
   if (id !== slot.sceneId) slot.view.show(scene);

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from fdrcore.paths import ASSETS
-from fdrcore.views.live.bundle import LIVE
 from pages.parts import sidebar, tab
 from pages.parts.state.address import read_address, write_address
 from pages.parts.state.loading import load_requested, show_message
@@ -16,7 +15,6 @@ WITH_ONE_SEARCH = ("Explore", "Errors")
 
 def show_frame(title: str) -> None:
     st.html(ASSETS / "pages.css")
-    st.html(LIVE / "live.css")
     with st.container(key="loading"):
         _catch_up(title)
     tab.keep_in_touch()

@@ -87,7 +87,7 @@ class Tab:
         self.faults = []
         page.set_default_timeout(30_000)
         page.add_init_script(WATCH_SOCKET)
-        page.on("pageerror", lambda error: self.faults.append(f"JavaScript error: {error.stack}"))
+        page.on("pageerror", lambda error: self.faults.append(f"JavaScript error: {error.stack or error.message}"))
         page.on("request", self._check_request)
 
     def _check_request(self, request):

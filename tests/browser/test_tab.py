@@ -7,7 +7,7 @@ from itertools import pairwise
 import pandas as pd
 
 import fdrcore
-from tests.browser.driving import Tab
+from tests.browser.driving import PATIENCE, Tab
 from tests.browser.test_own_data import chain
 
 
@@ -108,3 +108,27 @@ def test_a_phone_has_room_for_every_control(tab):
     assert box["y"] + box["height"] <= tab.page.evaluate("innerHeight") + 1
     tab.open("data")
     assert width(tab.page.get_by_test_id("stMain").get_by_test_id("stSelectbox")) > 100
+
+
+def test_the_graph_keeps_its_size_on_a_slow_page_and_fits_any_box(tab):
+    late = []
+    tab.page.route("**/Html.*.js", lambda route: late.append(route))  # Streamlit's part that applies st.html's styles
+    tab.page.goto(tab.url + "?network=asia")
+    graph = tab.page.locator(".live .graph")
+    graph.wait_for(timeout=PATIENCE)
+    assert tab.dots.any()
+    assert graph.evaluate("(box) => getComputedStyle(box).overflow") == "hidden"
+    late[0].continue_()
+    tab.settle()
+
+    whole = tab.picture
+    graph.evaluate("(box) => (box.style.maxWidth = '40px')")
+    assert tab.picture.shape[1] == 40
+    graph.evaluate("(box) => (box.style.maxWidth = '')")
+    assert (tab.picture == whole).all()
+
+
+def test_a_library_that_fails_to_load_is_asked_for_again(tab):
+    tab.page.route("**/libraries/plotly.js", lambda route: route.abort("connectionreset"), times=1)
+    tab.open("?network=asia")
+    tab.page.wait_for_selector(".live .js-plotly-plot")
