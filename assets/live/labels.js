@@ -19,12 +19,19 @@ function shorten(name) {
 /** Short labels for all the names. Long ones that would look alike lose the words that they share at either end. */
 export function shortLabels(names) {
   const alike = Map.groupBy(names, shorten);
-  return names.map((name) => {
+  const labels = names.map((name) => {
     const group = alike.get(shorten(name)).map((other) => other.split(" "));
     const words = name.split(" ");
     const first = words.findIndex((word, i) => group.some((other) => other[i] !== word));
     const last = words.findLastIndex((word, i) => group.some((other) => other.at(i - words.length) !== word));
     return shorten(0 <= first && first <= last ? words.slice(first, last + 1).join(" ") : name);
+  });
+  // Two questions may ask about the same items. Each item then gets back the end of its name that tells them apart.
+  const byLabel = Map.groupBy(names, (_, i) => labels[i]);
+  return names.map((name, i) => {
+    const same = byLabel.get(labels[i]);
+    if (same.length === 1 || labels[i] === name) return labels[i];
+    return shorten(same.every((other) => other.endsWith(name.slice(-12))) ? `${name} ${labels[i]}` : `${labels[i]} ${name}`);
   });
 }
 

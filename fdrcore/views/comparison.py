@@ -1,10 +1,12 @@
 """Several results for one table, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from itertools import compress
 
 import pandas as pd
 
 from fdrcore.evaluation.arrows import can_score, score_arrows
+from fdrcore.fdr.result import FdrResult
 from fdrcore.findings.arrows.directions import Arrows
 from fdrcore.views.analysis import link_keys
 from fdrcore.views.charts.curves import Series
@@ -13,7 +15,7 @@ from fdrcore.views.text.wording import duration, percent
 
 def comparison_table(series: Sequence[Series], q: float, arrows: Sequence[Arrows | None] = ()) -> pd.DataFrame:
     """`arrows` has those of each series, where they are ready."""
-    kept = [set(link_keys(one.result.skeleton)[: one.result.count(q=q)]) for one in series]
+    kept = [_counted_links(one.result, q) for one in series]
     rows = []
     for index, (name, result, evaluation, _) in enumerate(series):
         own = kept[index].difference(*kept[:index], *kept[index + 1 :])
@@ -30,3 +32,8 @@ def comparison_table(series: Sequence[Series], q: float, arrows: Sequence[Arrows
         row |= {"Tests": f"{result.skeleton.test_count:,}", "Search time": duration(result.skeleton.seconds)}
         rows.append(row | {"Estimate time": duration(result.seconds)})
     return pd.DataFrame(rows)
+
+
+def _counted_links(result: FdrResult, q: float) -> set[Hashable]:
+    """As in a headline, which leaves definitions out."""
+    return set(compress(link_keys(result.skeleton), ~result.skeleton.derived[: result.count(q=q)]))

@@ -29,6 +29,7 @@ def bound(key: str, value: Any, apply: Apply) -> dict[str, Any]:
 
 def choice(label: str, labels: Mapping[Any, str], key: str, value: Any, apply: Apply, **options: Any) -> None:
     values = list(labels)
+    options["placeholder"] = labels.get(None)  # Streamlit takes the value None for no choice
     st.selectbox(label, values, values.index(value), labels.__getitem__, **bound(key, value, apply), **options)
 
 

@@ -54,7 +54,7 @@ class SearchForm:
         fields.number("Search level α", 1e-9, 0.99, *self.field("alpha"), **DECIMAL, help=help_text)
         sizes = {size: str(size) for size in sorted({*range(7), settings.max_k or 0})} | {None: "No limit"}
         help_text = "max-k: the most variables that one test holds fixed."
-        fields.choice("Largest conditioning set", sizes, *self.field("max_k"), help=help_text, placeholder="No limit")
+        fields.choice("Largest conditioning set", sizes, *self.field("max_k"), help=help_text)
         method = METHODS[settings.method]
         for option in method.options:
             self._own_option(option)

@@ -3,6 +3,7 @@ import io
 import numpy as np
 import pandas as pd
 
+import fdrcore
 from tests.browser.driving import Tab
 
 HOSTILE = [
@@ -87,3 +88,17 @@ def test_names_stay_text(tab):
     tab.go("Compare")
     assert tab.legend["Shared"] == 3
     assert is_unharmed()
+
+
+def test_a_survey_in_groups_has_distinct_labels_and_its_legend_in_sight(tab):
+    films = ("The Phantom Menace", "A New Hope")
+    questions = ("Which of these films have you seen?", "Please rank the films from best to worst")
+    names = [f"Star Wars episode: {film} ({question})" for question in questions for film in films]
+    table = fdrcore.load_network("gaussian-4-3-groups").sample(300).set_axis(["id", *names], axis=1)
+    tab.page.set_viewport_size({"width": 1280, "height": 800})
+    tab.open()
+    tab.upload("films.csv", table.to_csv(index=False).encode())
+    assert len(set(tab.page.evaluate("fdrcore.slots.explore.view.stage.graph.labels"))) == len(names)
+    assert "groups by" in tab.text
+    legend = tab.page.locator(".live .legend").bounding_box()
+    assert legend["y"] + legend["height"] <= 800

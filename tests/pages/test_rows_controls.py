@@ -7,12 +7,15 @@ from tests.pages.simulated_tab import SimulatedTab
 def test_the_sentence_above_the_graph_can_be_overruled():
     tab = SimulatedTab(network="gaussian-6-6-groups", rows=300)
     assert tab.work.recipe.data.structure.group == "id"
+    assert "which rows form a group" in tab.scene["unsearched"]["id"]
     tab.set("Group", "off")
     tab.set("Time", "off")
     assert tab.work.recipe.data.structure is None
     tab.open_data_tab("Rows")
     tab.set("Adjust for", ["X1"])
     assert tab.work.recipe.data.structure.adjusted == ("X1",)
+    tab.open_data_tab("Columns")
+    assert "<b>X1</b><small>Every test is adjusted for it" in tab.text
 
 
 def test_a_common_factor_is_adjusted_for_in_one_click():

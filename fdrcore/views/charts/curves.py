@@ -69,7 +69,7 @@ def roc_chart(series: Sequence[Series]) -> Chart:
     title = f"ROC, area {series[0].scored.auc:.2f}" if len(series) == 1 else "ROC"
     help_text = "True links found, against the share of absent links reported. Up and to the left is better."
     guess = _guide("Guessing", [0, 1], [0, 1])
-    return _chart(title, help_text, [guess, *traces], x_axis, _whole_axis("True links found"))
+    return _chart(title, help_text, [guess, *traces], x_axis, _whole_axis("True links"))
 
 
 def precision_chart(series: Sequence[Series]) -> Chart:

@@ -12,6 +12,7 @@ from fdrcore.search.explain.explanation import Explanation, explain, explain_lin
 from fdrcore.views.analysis import Analysis
 from fdrcore.views.overlays import DIRECTIONS, dot_sizes, end_marks
 from fdrcore.views.text import wording
+from fdrcore.views.text.rows import role_notes
 
 Answer = dict[str, Any]
 
@@ -56,7 +57,7 @@ def unsearched(analysis: Analysis) -> dict[str, str]:
     data = analysis.result.skeleton.data
     reasons: dict[str, list[str]] = {}
     searched = set(data.names)
-    for column, text in data.notes:
+    for column, text in (*data.notes, *role_notes(data)):
         if column is not None and column not in searched:
             reasons.setdefault(str(column).lower(), []).append(text)
     for column in analysis.recipe.choices.exclude if analysis.recipe else ():

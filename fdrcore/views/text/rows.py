@@ -1,8 +1,21 @@
-"""What was done about dependent rows, for a methods paragraph."""
+"""What was done about dependent rows, in words."""
 
-from fdrcore.data.notes import plural
+from fdrcore.data.dataset import Dataset
+from fdrcore.data.notes import Note, plural
 from fdrcore.data.rows.description import row_summary
 from fdrcore.search.skeleton import Skeleton
+
+
+def role_notes(data: Dataset) -> list[Note]:
+    """Why the group, the time and the adjusted columns are no variables."""
+    if (structure := data.structure) is None:
+        return []
+    roles = {
+        "It says which rows form a group": () if structure.group is None else (structure.group,),
+        "It puts the rows in order": structure.time,
+        "Every test is adjusted for it": structure.adjusted,
+    }
+    return [Note(column, f"{role}, so it gets no links.") for role, columns in roles.items() for column in columns]
 
 
 def row_sentences(skeleton: Skeleton) -> list[str]:

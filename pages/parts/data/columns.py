@@ -15,6 +15,7 @@ from fdrcore.data.notes import plural
 from fdrcore.limits import MAX_LEVELS
 from fdrcore.networks.recipe import Recipe
 from fdrcore.views.charts.profiles import Profile, picture, profile
+from fdrcore.views.text.rows import role_notes
 from pages.parts import fields
 from pages.parts.data import matrix as data_matrix
 from pages.parts.data import narrowing as data_narrowing
@@ -38,7 +39,7 @@ HEADERS = {
 def show(recipe: Recipe) -> None:
     data_narrowing.offer_if_wide(recipe)
     notes = defaultdict(list)
-    for column, text in recipe.data.notes:
+    for column, text in (*recipe.data.notes, *role_notes(recipe.data)):
         notes[column].append(text)
     if about_table := notes.pop(None, None):
         notice(" ".join(about_table))

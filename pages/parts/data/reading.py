@@ -93,7 +93,7 @@ def _options(recipe: Recipe, name: str = "reading") -> None:
             choice("Separator", "separator", SEPARATORS)
             choice("Encoding", "encoding", ENCODINGS)
         choice("Decimal mark", "decimal", DECIMALS)
-        fields.choice("Variables are in", LAYOUTS, *bound("variables_in_rows"), placeholder="Automatic")
+        fields.choice("Variables are in", LAYOUTS, *bound("variables_in_rows"))
         for label, option in (("Rows above the header", "skip_rows"), ("Header rows", "header_rows")):
             st.number_input(label, 0, None, None, placeholder="Automatic", **fields.bound(*bound(option)))
     with st.container(horizontal=True, gap="medium"):

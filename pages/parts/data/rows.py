@@ -50,7 +50,7 @@ def say_what_was_done(analysis: Analysis) -> None:
     if not summary and any(each is False for each in (choices.group, choices.time)):
         summary = "The rows are taken as independent, as you chose."
     if summary:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key="row-summary"):
             with st.container(width="stretch"):
                 notice(summary)
             with st.popover("Change"), st.container(width=320):

@@ -55,7 +55,7 @@ def ask_what_came_first(analysis: Analysis) -> None:
     if DIRECTIONS not in work().overlays or recipe.knowledge.tiers or recipe.kind == "network":
         return
     names = recipe.data.names
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="came-first"):
         first = st.multiselect(
             "Which columns were fixed first, such as age, sex or a treatment? No other can cause them.",
             names,

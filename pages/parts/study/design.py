@@ -140,7 +140,7 @@ class DesignForm:
         fields.term("Tests with few rows", RELIABILITY_RULES, *self._field("reliability"))
         fields.number("Search level α", 0.0001, 0.5, *self._field("alpha"), step=0.01, format="%g")
         sizes = {size: str(size) for size in range(11)} | {None: "No limit"}
-        fields.choice("Largest conditioning set", sizes, *self._field("max_k"), placeholder="No limit")
+        fields.choice("Largest conditioning set", sizes, *self._field("max_k"))
         fields.number("Resamples", 1, MAX_RESAMPLES, *self._field("resamples"), help="For bootstrap and permutation.")
         fields.number("Values missing, %", 0, 90, *self._field("missing"), step=5)
         fields.number("Seed", 0, MAX_SEED, *self._field("seed"))

@@ -4,6 +4,8 @@ import pytest
 
 import fdrcore
 from fdrcore.views.analysis import Analysis
+from fdrcore.views.charts.curves import Series
+from fdrcore.views.comparison import comparison_table
 from fdrcore.views.export.figure import svg_file
 from fdrcore.views.export.graph_files import dot_file
 from fdrcore.views.export.offline_page import page_with_pictures
@@ -37,9 +39,10 @@ def test_the_headline_counts_no_definition(analysis):
     assert scene["series"][0]["claims"][analysis.kept][0].startswith("1 link,")
 
 
-def test_the_methods_paragraph_and_the_checks_count_as_the_headline_does(analysis):
+def test_every_sentence_and_table_counts_as_the_headline_does(analysis):
     assert analysis.kept > 1
     assert "kept links are false. At an FDR level of 0.05 we kept 1 link," in methods_paragraph(analysis)
+    assert comparison_table([Series("A", analysis.result)], 0.05)["Links"].tolist() == [1]
     stable = analysis.viewed(checks={"stability": np.ones(len(analysis.result.skeleton))})
     assert stability_sentence(stable).startswith("1 of the 1 ")
 
