@@ -55,12 +55,19 @@ def batches(rng, rows=1800, count=9):
     return pd.DataFrame(shifts + rng.standard_normal((rows, WIDTH)), columns=NAMES)
 
 
+def swell(rng, rows=300):
+    """One slow rise and fall, which each column follows with a weight of its own."""
+    curve = np.sin(np.linspace(0, 5, rows))[:, None]
+    return pd.DataFrame(curve * rng.normal(0, 2, WIDTH) + rng.standard_normal((rows, WIDTH)))
+
+
 # No two columns of these tables are linked.
 UNLINKED = {
     "AR(0.9) series with a date": lambda rng: dated(autoregression(rng, (500, WIDTH), 0.9)),
     "Random walks with no date": lambda rng: pd.DataFrame(rng.standard_normal((300, WIDTH)).cumsum(axis=0)),
     "Trends with seasons": lambda rng: dated(seasonal(rng), "MS"),
     "Trends with seasons, no date": lambda rng: pd.DataFrame(seasonal(rng)),
+    "A shared rise and fall, no date": swell,
     "Repeated visits": visits,
     "Repeated visits, yes or no": lambda rng: yes_or_no(visits(rng)),
     "Stacked copies": lambda rng: pd.DataFrame(np.tile(rng.standard_normal((300, WIDTH)), (2, 1))),

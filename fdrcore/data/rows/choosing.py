@@ -133,7 +133,7 @@ def _matters(data: Dataset, clock: Clock, grouping: Grouping | None, nuisance: N
             return True
         groups = np.unique(grouping.groups[known], return_inverse=True)[1]
         values = _witnessed(data, known, nuisance.with_factor(grouping.groups))
-        return follows_past(values, Sequence(groups, clock.take(known).steps(groups))) or _shares_days(data, clock)
+        return follows_past(values, Sequence(groups, clock.take(known).steps(groups)))
     if not clock.take(known).tells_rows_apart(None):
         return False
     rows = known[np.argsort(clock.times[known], kind="stable")]

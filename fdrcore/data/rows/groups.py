@@ -64,7 +64,7 @@ def named_grouping(name: Hashable, column: pd.Series, clocks: list[Clock]) -> Gr
 
 
 def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: list[Clock]) -> Grouping | None:
-    """A panel's ID if there is one. Otherwise the one whose rows are most alike, where a sure ID counts for more."""
+    """A panel's ID if there is one. Otherwise the one whose rows are most alike, those that are plainly IDs first."""
     place = {name: variable for variable, name in enumerate(data.names)}
     names = [name for name in columns if _may_be_id(name, data, place.get(name), bool(clocks), len(columns))]
     everyone = witnesses(data)
@@ -94,7 +94,7 @@ def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: 
         if (clock or clustered) and (
             plain or _names_units(labels, sizes, sampled, raw[others], data.is_numeric[everyone][others], likeness)
         ):
-            merit = (clock is not None, clustered, plain, round(likeness.mean() * (1 + unit), 2), unit, len(labels))
+            merit = (clock is not None, clustered, plain, round(likeness.mean(), 2), unit, len(labels))
             found.append((merit, Grouping(name, groups, clock, clustered)))
     return max(found, key=lambda entry: entry[0])[1] if found else None
 
@@ -172,9 +172,8 @@ def _names_units(
             return False
         jagged = jaggedness(means[:, sizes > 1]) > JAGGED
         dense = np.ptp(labels) < 1.25 * len(labels) and np.mean(all_sizes**2) < UNEVEN * all_sizes.mean() ** 2
-        varied = (values != 0).any(axis=1) & (np.abs(values).max(axis=1) ** 2 * SURPRISE < len(groups) - len(sizes))
         alike = np.count_nonzero(jagged & (likeness > 0))
-        return bool((jagged & fixed & varied).any() or ((balanced or dense) and 2 * alike > len(raw)))
+        return bool((jagged & fixed).any() or ((balanced or dense) and 2 * alike > len(raw)))
     described = any(2 * len(np.unique(own.round(9))) > len(sizes) for own in means[fixed & continuous])
     return bool(balanced or described or (_are_serial(labels) and continuous.any()))
 

@@ -53,7 +53,7 @@ def find_counts(columns: Mapping[Hashable, pd.Series]) -> Hashable | None:
     margins = [name for name, count in levels.items() if 1 < count < rows or not roles.names_the_rows(name)]
     if len(margins) < 2 or any(levels[name] > min(MOST_LEVELS, rows / 2) for name in margins):
         return None
-    if any(roles.names_a_unit(name) or (roles.names_a_time(name) and levels[name] > 4) for name in margins):
+    if any(levels[name] > 4 and (roles.names_a_unit(name) or roles.names_a_time(name)) for name in margins):
         return None  # something counted again and again, which is a measurement
     return None if pd.DataFrame({name: columns[name] for name in margins}).duplicated().any() else named[0]
 
@@ -90,12 +90,8 @@ def distinct_rows(data: Dataset) -> Positions | None:
         return np.sort(ranked[::stack])
     # Chance makes rows that differ in one column commoner than rows that differ in none.
     near = max(len(firsts) - len(np.unique(keys[firsts] - part[firsts])) for part in parts)
-    log_chance = sum(
-        np.log(np.sum((np.unique(part[firsts], return_counts=True)[1] / len(firsts)) ** 2)) for part in parts
-    )
-    expected = max(near, len(firsts) ** 2 / 2 * np.exp(log_chance))
     stacked = np.ptp(copies) == 0 and len(variables) > 2
-    return np.sort(firsts) if (continuous or stacked) and expected < BY_CHANCE * repeated else None
+    return np.sort(firsts) if (continuous or stacked) and near < BY_CHANCE * repeated else None
 
 
 def _has_two_measurements(data: Dataset) -> bool:

@@ -66,15 +66,16 @@ def _follow_their_total(counts: Values) -> np.ndarray:
     """Which columns are counts in proportion to a total that varies widely. None are, unless nearly all are."""
     means = counts.mean(axis=1)
     logs = np.log(counts + 0.5)
+    logs -= logs.mean(axis=1, keepdims=True)
     common = np.argsort(-means, kind="stable")[: max(len(counts) // 2, FEWEST_DRIVEN)]
     level = logs[common].mean(axis=0)
-    level -= level.mean()
     if level.std() < UNEQUAL_TOTALS:
         return np.zeros(len(counts), bool)
-    slopes = logs @ level / (level @ level)
+    # Without a column's own part of the level, which it would follow even if the columns were independent.
+    others = level - np.isin(np.arange(len(logs)), common)[:, None] * logs / len(common)
+    slopes = np.vecdot(logs, others) / np.maximum(np.vecdot(others, others), 1e-12)
     skewed = np.mean(standardised(counts) ** 3, axis=1) > 0.3
-    follows = (slopes > 0.5) & (slopes < 1.6) & skewed & (counts.var(axis=1) > means)
-    follows &= standardised(logs) @ level / level.std() / len(level) > 0.2 + 1 / np.sqrt(len(common))
+    follows = (slopes > 0.5) & (slopes < 1.6) & skewed
     # A rare part hardly follows anything, but is a part all the same.
     return (follows | ((means < 5) & skewed)) & (follows[common].mean() >= NEARLY_ALL)
 
@@ -88,11 +89,10 @@ def without_total(parts: Values) -> Values:
     complete = ~np.isnan(logs).any(axis=0)
     centred = logs - np.nanmean(logs, axis=1, keepdims=True)
     sample = centred[:, complete]
-    others = sample[np.argsort(sample.var(axis=1), kind="stable")[:: -(-len(sample) // MOST_FITTED)]]
-    own, theirs = sample.var(axis=1), others.var(axis=1)
-    ratios = own[:, None] + theirs - 2 * sample @ others.T / sample.shape[1]
-    ratios[ratios < 1e-9 * own.max()] = np.nan
+    own = sample.var(axis=1)
     partners = np.argsort(own, kind="stable")[:: -(-len(sample) // MOST_FITTED)]
+    ratios = own[:, None] + own[partners] - 2 * sample @ sample[partners].T / sample.shape[1]
+    ratios[ratios < 1e-9 * own.max()] = np.nan
     variances = np.nan_to_num(np.nanmedian(ratios, axis=1), nan=1.0) / 2
     floor = 0.02 * np.median(variances)
     for _ in range(20):

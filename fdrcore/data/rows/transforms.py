@@ -11,8 +11,7 @@ from fdrcore.data import normal_scores as scores
 from fdrcore.data.rows.dependence import Positions, Values, innovations, shifted, standardised
 from fdrcore.data.rows.nuisance import Nuisance
 
-RANK_HANDICAP = 6.0  # the 5% point of Jarque and Bera's statistic: scores are normal by construction
-NORMAL_ENOUGH = 0.25  # of that statistic for each row: a skewness of 1.2, or an excess kurtosis of 2.4
+NORMAL_ENOUGH = 0.25  # of Jarque and Bera's statistic, for each row: a skewness of 1.2, or an excess kurtosis of 2.4
 
 
 def normal_scores(values: Values) -> Values:
@@ -44,5 +43,5 @@ def on_additive_scale(values: Values, nuisance: Nuisance, earlier: Positions | N
     squares = residuals * residuals
     skewness, kurtosis = np.vecdot(squares, residuals) / counts, np.vecdot(squares, squares) / counts
     misfit = (counts * (skewness**2 / 6 + np.maximum(kurtosis - 3, 0) ** 2 / 24)).reshape(3, -1)
-    misfit[2] += RANK_HANDICAP + NORMAL_ENOUGH * counts[: len(values)]
+    misfit[2] += NORMAL_ENOUGH * counts[: len(values)]  # scores are normal by construction
     return scales[misfit.argmin(axis=0), np.arange(len(values))]

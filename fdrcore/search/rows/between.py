@@ -18,7 +18,6 @@ from fdrcore.search.rows.within import changing_groups
 LEAST_RELIABILITY = 0.25
 GROUPS_FOR_A_VARIABLE = 4
 SHOWN = 2.0  # a z that leaves a pair to the search
-MOST_ADDED = 1.3  # to that z, where the links within groups would carry the pair far past it
 ECHO = 0.5  # by how much of a z the links within groups must have raised a pair's
 
 
@@ -120,9 +119,8 @@ def _echoes(
         compared.append((plain / np.sqrt(np.outer(plain.diagonal(), plain.diagonal())), true, spread.diagonal()))
     echoes = np.outer(unordered, varies) | np.outer(varies, unordered)
     for plain, true, variances in compared:
-        plain_z, true_z = np.abs(plain) * np.sqrt(count), true * np.sqrt(count / np.outer(variances, variances))
-        true_z *= np.where(np.abs(true_z) > SHOWN + MOST_ADDED, np.sign(true), np.sign(plain))
-        echoes |= (true_z < SHOWN + np.minimum((plain_z - true_z) / 2, MOST_ADDED)) & (plain_z > true_z + ECHO)
+        plain_z, true_z = np.abs(plain) * np.sqrt(count), np.abs(true) * np.sqrt(count / np.outer(variances, variances))
+        echoes |= (true_z < SHOWN) & (plain_z > true_z + ECHO)
     echoes &= varies[:, None] | varies  # two fixed variables have no single rows to echo
     np.fill_diagonal(echoes, False)
     return echoes | echoes.T

@@ -15,7 +15,7 @@ def design_effect(residuals: Values, groups: Positions | None, steps: NDArray[np
     """The cluster-robust variance of the residuals' cross products over their plain one (Liang and Zeger 1986).
 
     Clusters are groups, or blocks of time; a panel also has its periods (Cameron, Gelbach and Miller 2011). It is
-    averaged over the unlinked pairs of the more dependent half of the variables, and counts where it is beyond chance.
+    averaged over the unlinked pairs, and counts where it is beyond chance.
     `share` is what the lost degrees of freedom already take.
     """
     rows = residuals.shape[1]
@@ -47,9 +47,7 @@ def _excess(residuals: Values, clusters: Positions, share: float) -> float:
     # The products of a linked pair also vary with the strength of its link, which harms no test.
     strengths = np.abs(residuals @ residuals.T) + np.diag(np.full(size, np.inf))
     unlinked = strengths <= max(np.quantile(strengths[np.tril_indices(size, -1)], 0.5), 2 * np.sqrt(len(clusters)))
-    means = (ratios * unlinked).sum(axis=1) / np.maximum(unlinked.sum(axis=1), 1)
-    worst = np.argsort(-means, kind="stable")[: max((size + 1) // 2, 2)]
-    chosen = ratios[worst][unlinked[worst]]
+    chosen = ratios[unlinked]
     return max(float(chosen.mean() - 1 - 2 * np.sqrt(4 / count / len(chosen))), 0.0)
 
 

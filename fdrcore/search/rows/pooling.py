@@ -35,14 +35,11 @@ from fdrcore.search.rows.within import changing_groups
 MOST_FEATURES = 600
 MOST_INDICATORS = 12  # of one variable
 MOST_PREDICTORS = 6
-GROUPS_FOR_A_PREDICTOR = 8  # more predictors could mimic the groups' own means
 FEWEST_GROUPS = 20
 LEVEL = 0.02  # lenient, since to overlook dependence is the costly mistake
 PERSISTENT, MIMICKED = 0.75, 0.7  # autocorrelations
 FEWEST_ROWS = 100  # that can show a residual to be independent
 SURE = 1e-5  # a p-value, for predictors that were picked from many
-NEGLIGIBLE_RATIO = 1.15
-NEGLIGIBLE_CORRELATION = 0.04
 
 
 def pooled_rows(data: Dataset, structure: RowStructure) -> Iterator[Inner]:
@@ -71,8 +68,7 @@ def _independent(
     data: Dataset, structure: RowStructure, groups: Positions | None, memory: Values, design: Nuisance, shared: Nuisance
 ) -> set[int]:
     features, owners = _features(data, design)
-    most = MOST_PREDICTORS if groups is None else min(MOST_PREDICTORS, max(groups.max() // GROUPS_FOR_A_PREDICTOR, 3))
-    residuals, predictors = _residuals(features, owners, most)
+    residuals, predictors = _residuals(features, owners)
     dependent = _is_dependent(residuals, features, structure, groups is not None)
     independent = set(owners.tolist()) - set(owners[dependent].tolist()) - {entry.column for entry in data.derived}
     independent -= set(np.flatnonzero(memory > MIMICKED).tolist())  # a few slow series can mimic another
@@ -110,7 +106,7 @@ def discounted_rows(data: Dataset, structure: RowStructure) -> Inner:
     """For groups that are mostly single rows: Kish's design effect for the average pair of residuals."""
     assert structure.groups is not None
     features, owners = _features(data.select(witnesses(data)), structure.shared_design)
-    ratios, _, sizes = variance_ratios(_residuals(features, owners, MOST_PREDICTORS)[0], structure.groups)
+    ratios, _, sizes = variance_ratios(_residuals(features, owners)[0], structure.groups)
     likeness = np.mean(intraclass(ratios, sizes)) ** 2
     effect = 1 + (np.bincount(structure.groups)[structure.groups].mean() - 1) * likeness
     return _all_rows(data, structure, replace(structure.shared_design, design_effect=float(effect)))
@@ -141,7 +137,7 @@ def _features(data: Dataset, design: Nuisance) -> tuple[Values, NDArray[np.intp]
     return standardised(design.residuals(np.vstack(blocks))), owners
 
 
-def _residuals(features: Values, owners: NDArray[np.intp], most: int) -> tuple[Values, list[list[int]]]:
+def _residuals(features: Values, owners: NDArray[np.intp]) -> tuple[Values, list[list[int]]]:
     """Of each feature, given the features of other variables that forward selection picks by BIC; and those."""
     gram, rows = features @ features.T, features.shape[1]
     least = (np.log(rows) + np.log(len(features))) / rows
@@ -150,7 +146,7 @@ def _residuals(features: Values, owners: NDArray[np.intp], most: int) -> tuple[V
         products, squares = gram[target].copy(), gram.diagonal().copy()
         chosen: list[int] = []
         basis = np.empty((0, len(features)))
-        while len(chosen) < most:
+        while len(chosen) < MOST_PREDICTORS:
             usable = (owners != owners[target]) & (squares > 1e-4 * rows)
             gains = np.where(usable, products**2 / np.maximum(squares, 1e-12), 0.0)
             if gains.max() <= least * max(squares[target], 1e-6):
@@ -171,14 +167,13 @@ def _is_dependent(residuals: Values, features: Values, structure: RowStructure, 
     dependent = np.count_nonzero(residuals, axis=1) == 0
     if grouped:
         assert structure.groups is not None
-        ratios, p_values, _ = variance_ratios(residuals, structure.groups)
-        dependent |= (p_values < LEVEL) & (ratios > NEGLIGIBLE_RATIO)
+        _, p_values, _ = variance_ratios(residuals, structure.groups)
+        dependent |= p_values < LEVEL
     if structure.steps is None:
         return dependent
     for lag in range(1, max(structure.lags, 1) + 1):
         earlier = earlier_rows(structure.groups, structure.steps, lag)
-        r, z = lagged_correlations(residuals, earlier, None)
-        dependent |= (z.diagonal() > critical_z(lag * lag, 2 * LEVEL)) & (r.diagonal() > NEGLIGIBLE_CORRELATION)
-        r, z = lagged_correlations(residuals, earlier, None, features)
+        dependent |= lagged_correlations(residuals, earlier, None).z.diagonal() > critical_z(lag * lag, 2 * LEVEL)
+        z = lagged_correlations(residuals, earlier, None, features).z
         dependent |= (np.abs(z) > critical_z(len(features) * lag, LEVEL)).any(axis=1)
     return dependent

@@ -128,6 +128,22 @@ def test_a_frequency_table_gives_what_its_rows_would(name, options):
     pd.testing.assert_frame_equal(counted, plain)
 
 
+def test_a_yes_or_no_called_child_is_a_margin_like_any_other():
+    cells = pd.MultiIndex.from_product([["no", "yes"]] * 3, names=["Child", "Works", "Married"]).to_frame(index=False)
+    assert fdrcore.prepare(cells.assign(Freq=np.arange(10, 18))).n_rows == 108
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_counts_are_parts_only_if_they_follow_a_total(seed):
+    rng = np.random.default_rng(seed)
+    amounts = rng.lognormal(rng.normal(0, 1.5, 30), rng.uniform(0.5, 1.5, 30), (200, 30))
+    reads = rng.poisson(amounts / amounts.sum(axis=1, keepdims=True) * rng.lognormal(8.5, 0.7, (200, 1)))
+    assert len(fdrcore.prepare(reads).structure.composition) > 20
+    assert fdrcore.prepare(rng.poisson(rng.lognormal(3, 1, (60, 10)))).structure is None
+    marks = (50 + 12 * rng.normal(size=(300, 1)) + 7 * rng.normal(size=(300, 10))).clip(0).round()
+    assert fdrcore.prepare(marks).structure is None
+
+
 def test_a_common_factor_is_only_offered(rng):
     table = pd.DataFrame(rng.normal(size=(400, 1)) + rng.normal(size=(400, 12)))
     data = fdrcore.prepare(table)

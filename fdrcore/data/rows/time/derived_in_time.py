@@ -24,7 +24,7 @@ def despite_structure(data: Dataset, derived: tuple[Derived, ...]) -> tuple[Deri
             return bool(
                 np.count_nonzero(np.nan_to_num(values - shifted(values, earlier))[0]) > len(data.labels[entry.column])
             )
-        scales = np.vstack([values, logarithms(values), np.sqrt(np.abs(values))])
+        scales = np.vstack([values, logarithms(values)])
         changes = standardised(scales - shifted(scales, earlier))
         norms = np.linalg.norm(changes, axis=1)
         return bool((np.abs(changes[::2] @ changes[1::2].T) >= SAME_CHANGES * np.outer(norms[::2], norms[1::2])).any())

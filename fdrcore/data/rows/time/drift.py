@@ -25,7 +25,6 @@ MAX_DEGREE = 12
 ROWS_FOR_A_TERM = 15
 MAX_CYCLES = 10
 CYCLE_MARGIN = 1.3  # for the error of the background
-LEAST_CYCLE = 0.01  # of the variance of two columns
 FEWEST_TURNS = 3  # a slower cycle is left to the trend
 LONGEST_WHOLE_SEASON = 24  # steps. Up to this length each step of a season has its own mean
 SMALLEST_BATCH = 25  # rows, on average
@@ -33,7 +32,6 @@ MOST_BATCHES, MOST_BREAKS = 300, 6
 SHORTEST_SPELL = 50  # rows, on average
 RETURNING = 0.75  # the weight of a series' last value
 NEGLIGIBLE = 0.15  # an autocorrelation that widens a variance by under 5%
-LEAST_LAGGED = 0.08  # a weaker correlation with the past is not worth a search in the order of the rows
 MOST_LAGS = 4
 LAGGED_LEVEL = 0.01
 
@@ -93,16 +91,12 @@ def find_cycles(values: Values, steps: NDArray[np.int64]) -> list[float]:
     if scale < 1e-6:
         return []
     limit = CYCLE_MARGIN * scale * gammainccinv(len(series) / scale, 0.01 / span)
-    least = LEAST_CYCLE * span / 2
     periods: list[float] = []
     while len(periods) < MAX_CYCLES:
-        power = np.abs(np.fft.rfft(series, size)) ** 2 / background
-        total, second = power.sum(axis=0), np.sort(power, axis=0)[-2]
-        shown = ((total > limit) | (second > CYCLE_MARGIN * np.log(100 * span * len(series)))) & (second > least)
-        shown[: 4 * FEWEST_TURNS] = False
-        if not shown.any():
+        power = (np.abs(np.fft.rfft(series, size)) ** 2 / background).sum(axis=0)
+        power[: 4 * FEWEST_TURNS] = 0
+        if power[peak := int(power.argmax())] <= limit:
             break
-        peak = int(np.argmax(total * shown))
         frequencies = (peak + np.linspace(-1, 1, 17)) / size
         waves = np.exp(2j * np.pi * np.outer(np.arange(span), frequencies))
         frequency = frequencies[np.argmax((np.abs(series @ waves) ** 2 / background[:, [peak]]).sum(axis=0))]
@@ -166,13 +160,12 @@ def _segments(values: Values, variances: Values, most_cuts: float) -> Positions 
     return np.searchsorted(np.sort(cuts), np.arange(rows), side="right") if 0 < len(cuts) <= most_cuts else None
 
 
-def follows_past(residuals: Values, sequence: Sequence, least: float = 0.0) -> bool:
+def follows_past(residuals: Values, sequence: Sequence) -> bool:
     """Whether a column follows another's past, or two columns follow their own."""
     limit = critical_z(2 * len(residuals) ** 2)
     for lag in (1, 2):
-        r, z = lagged_correlations(residuals, sequence.earlier(lag), sequence.groups)
-        shown = (np.abs(z) > limit) & (np.abs(r) > least)
-        own = z.diagonal() * (r.diagonal() > least)
+        z = lagged_correlations(residuals, sequence.earlier(lag), sequence.groups).z
+        shown, own = np.abs(z) > limit, z.diagonal()
         if shown.sum() > shown.trace() or in_two_columns(own > critical_z(len(own))) or np.mean(own > FAIR_Z) > 0.5:
             return True
     return False

@@ -24,11 +24,12 @@ from fdrcore.data.rows.dependence import (
     witnesses,
 )
 from fdrcore.data.rows.nuisance import Nuisance
+from fdrcore.data.rows.time.drift import MAX_DEGREE, ROWS_FOR_A_TERM, trend_terms
 
 LONG_RUN = 4  # rows, on average. A key with shorter runs is fitted by lines, and no later key can matter
 LINE_ROWS = 40
 LEAST_AUTOCORRELATION = 0.1  # less may be left by the lines' misfit
-WANDERING, SHARED = 0.8, 0.3  # autocorrelations
+WANDERING = 0.8  # an autocorrelation
 FEWEST_DRIFTING = 4  # columns
 STRONG = 0.45
 FEWEST_LABELLED = 6  # columns, for a table of labels to show its dependence in them
@@ -104,7 +105,7 @@ def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Posit
     if (
         key is None
         and not runs.max()
-        and (_drift_together(residuals[~labelled]) or _linked_by_trend(residuals[~labelled]))
+        and (_wander_apart(residuals[~labelled]) or _linked_by_trend(residuals[~labelled]))
     ):
         return True
     if key is None and len(residuals) > 1:
@@ -126,26 +127,24 @@ def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Posit
     return bool(shown.mean() > 0.5 or strong >= max(2, len(z) / 5))
 
 
-def _drift_together(values: Values) -> bool:
-    """Whether measurements share a trend that no one of them explains, or two of them wander apart from one another."""
+def _wander_apart(values: Values) -> bool:
+    """Whether one measurement wanders, and another still does given that one."""
     if len(values) < 2:
         return False
-    r, z = autocorrelation(values)
+    r = autocorrelation(values)[0]
     first = int(r.argmax())
     left_r, left_z = autocorrelation(_given(np.delete(values, first, 0), values[first]))
-    if r[first] > WANDERING and ((left_r > WANDERING) & (left_z > critical_z(len(r)))).any():
-        return True
-    many = np.count_nonzero((r > SHARED) & (z > critical_z(len(r)))) >= max(len(r) / 2, FEWEST_DRIFTING)
-    return bool(many and left_z.sum() / np.sqrt(len(left_z)) > critical_z(1) and left_r.mean() > r.mean() / 12)
+    return bool(r[first] > WANDERING and ((left_r > WANDERING) & (left_z > critical_z(len(r)))).any())
 
 
 def _linked_by_trend(values: Values) -> bool:
-    """Whether a line in the rows' order, which no one column stands for, makes most of the columns' correlations."""
+    """Whether a curve in the rows' order, which no one column stands for, makes most of the columns' correlations."""
     if len(values) < FEWEST_DRIFTING:
         return False
     values, rows = standardised(values), values.shape[1]
-    line = standardised(np.arange(rows, dtype=float)[None])[0]
-    r, shared = values @ line / rows, values @ values.T / rows
+    terms = standardised(trend_terms(np.arange(rows, dtype=float), min(max(rows // ROWS_FOR_A_TERM, 1), MAX_DEGREE)))
+    curve = standardised(np.linalg.svd(values @ terms.T, full_matrices=False).Vh[:1] @ terms)[0]  # that explains most
+    r, shared = values @ curve / rows, values @ values.T / rows
     first, apart = int(np.abs(r).argmax()), ~np.eye(len(r), dtype=bool)
     beyond = np.abs(r - r[first] * shared[first]) * np.sqrt(rows / max(1 - r[first] ** 2, 1e-9)) > FAIR_Z
     explained = np.sum((shared - np.outer(r, r))[apart] ** 2) - apart.sum() / rows < np.sum(shared[apart] ** 2) / 4

@@ -51,7 +51,7 @@ def allow_for_time(
     base = nuisance if groups is None else nuisance.with_factor(groups)
     values = values_of(data, witnesses(data, max(min(WITNESSES, MOST_CELLS // data.n_rows), FEWEST_WITNESSES)))
     values = on_additive_scale(values, base, None if tied else sequence.earlier(1))
-    if clock.columns and np.median(np.bincount(periods)[periods]) >= ROWS_IN_A_PERIOD <= len(periods) / periods.max():
+    if clock.columns and min(np.median(np.bincount(periods)[periods]), data.n_rows / periods.max()) >= ROWS_IN_A_PERIOD:
         nuisance, allowances = nuisance.with_factor(periods), ["each period's mean"]
     else:
         fits = [_smooth(values, clock, sequence, nuisance)]
@@ -66,12 +66,8 @@ def allow_for_time(
 
     left = standardised((nuisance if groups is None else nuisance.with_factor(groups)).residuals(values))
     if lags is None:
-        least, most = (0.0, drift.MOST_LAGS) if clock.columns else (drift.LEAST_LAGGED, USUAL_LAGS)
-        lags = (
-            _lags(left, sequence, len(data.names), most)
-            if not tied and drift.follows_past(left, sequence, least)
-            else 0
-        )
+        most = drift.MOST_LAGS if clock.columns else USUAL_LAGS
+        lags = _lags(left, sequence, len(data.names), most) if not tied and drift.follows_past(left, sequence) else 0
     elif lags and (tied or np.count_nonzero(_has_past(sequence, lags)) < MIN_ROWS):
         cause = "many rows share a time: name the group as well" if tied else "too few rows have that long a past"
         raise InputError(f"Links cannot reach {lags} steps back, because {cause}. Or set lags to 0.")
