@@ -82,6 +82,10 @@ def names_an_id(name: Hashable) -> bool:
     )
 
 
+def names_groups(name: Hashable) -> bool:
+    return names_a_unit(name) or names_a_cluster(name) or names_an_id(name)
+
+
 def names_the_calendar(name: Hashable) -> bool:
     words = set(words_in(name)) - {"of"}
     return bool(words) and words <= _CALENDAR_WORDS and not str(name)[-1].isdigit()

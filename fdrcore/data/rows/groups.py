@@ -113,7 +113,7 @@ def _repeats(groups: Positions, labels: np.ndarray) -> bool:
 
 def _may_be_id(name: Hashable, data: Dataset, variable: int | None, timed: bool, width: int) -> bool:
     """What can be told without reading the whole column."""
-    if roles.names_a_unit(name) or roles.names_an_id(name) or roles.names_a_cluster(name):
+    if roles.names_groups(name):
         return True
     if variable is None:
         return (

@@ -98,6 +98,23 @@ def test_adjusted_columns_are_given_and_count_in_no_error(rng):
     assert (outcome.true, outcome.missed, found.skeleton.hypotheses) == (1, 0, 3)
 
 
+@pytest.mark.parametrize(("name", "label"), [("family", "F{}".format), ("family_id", int), ("family", int)])
+def test_an_adjusted_id_has_a_mean_for_each_label_however_few_repeat(rng, name, label):
+    family = rng.permutation(np.r_[:300, :250])
+    table = pd.DataFrame(2 * rng.normal(size=(300, 1))[family] + rng.normal(size=(550, 5)))
+    assert not kept(table.assign(**{name: list(map(label, family))}), adjust=[name])
+    with pytest.raises(fdrcore.InputError, match="never repeats"):
+        fdrcore.prepare(table.assign(name=[f"F{row}" for row in range(550)]), adjust=["name"])
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%Y-%m-%d"])
+def test_adjusted_dates_are_in_order_of_time_however_they_are_written(rng, form):
+    days = rng.permutation(550)
+    table = pd.DataFrame(days[:, None] / 100 + rng.normal(size=(550, 5)))
+    dates = pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D")
+    assert not kept(table.assign(date=dates.strftime(form)), adjust=["date"])
+
+
 @pytest.mark.parametrize("counted", [False, True])
 def test_a_composition_keeps_only_its_real_link(rng, counted):
     logs = rng.normal(size=(1000, 12)) * rng.uniform(0.3, 1, 12)

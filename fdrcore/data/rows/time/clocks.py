@@ -70,20 +70,21 @@ class Clock(NamedTuple):
 def candidate_clocks(columns: Mapping[Hashable, pd.Series], dates: set[Hashable]) -> list[Clock]:
     """Among columns with the name of a time, or that hold `dates`. Dates come first."""
     names = [name for name in columns if (name in dates or roles.names_a_time(name)) and not roles.names_an_event(name)]
-    clocks = [clock for name in sorted(names, key=str) if (clock := _read(name, columns[name]))]
+    clocks = [clock for name in sorted(names, key=str) if (clock := read_clock(name, columns[name]))]
     clocks = [clock for clock in clocks if np.mean(np.isnan(clock.times)) <= 1 - NEARLY_ALL]
     return sorted([*clocks, *_calendars(clocks)], key=lambda clock: (not clock.dated, len(clock.columns)))
 
 
 def named_clock(name: Hashable, column: pd.Series) -> Clock:
-    if not (clock := _read(name, column)):
+    if not (clock := read_clock(name, column)):
         raise InputError(f"{name!r} cannot tell the time: it has fewer than two values. Choose another column.")
     if np.count_nonzero(~np.isnan(clock.times)) < MIN_ROWS:
         raise InputError(f"{name!r} tells the time of fewer than {MIN_ROWS} rows. Choose another column.")
     return clock
 
 
-def _read(name: Hashable, column: pd.Series) -> Clock | None:
+def read_clock(name: Hashable, column: pd.Series) -> Clock | None:
+    """None unless the column has two values."""
     if column.dtype.kind in "iuf":
         times, dated = column.to_numpy(float, na_value=np.nan), False
         times = np.where(np.isfinite(times), times, np.nan)
