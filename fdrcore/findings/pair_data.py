@@ -18,6 +18,7 @@ from fdrcore.search.effects.models import measure
 from fdrcore.search.effects.record import Effect
 from fdrcore.search.explain.explanation import explain
 from fdrcore.search.problem import position_of
+from fdrcore.search.rows.inner import BETWEEN
 from fdrcore.search.skeleton import Part, Skeleton, parts_of
 
 MOST_ROWS = 100_000
@@ -129,7 +130,7 @@ def _is_discrete(data: Dataset, variable: int) -> bool:
 def _units(data: Dataset, part: Part, inner: int) -> NDArray[np.float64] | None:
     """The user's own values of a column that the search of dependent rows has put on another scale."""
     column, structure = int(part.columns[inner]), data.structure
-    if structure is None or part.level == "between" or part.scope.ratios or not data.is_numeric[column]:
+    if structure is None or part.level == BETWEEN or part.scope.ratios or not data.is_numeric[column]:
         return None
     return data.column(column)[data.present(column)].astype(float)
 

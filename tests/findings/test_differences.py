@@ -72,6 +72,15 @@ def test_repeated_rows_are_compared_within_their_people():
     assert (found.index.tolist(), found.level.tolist()) == ([("b", "c")], ["within"])
 
 
+def test_a_visit_without_an_arm_does_not_stop_the_comparison_between_people():
+    people = pd.concat([chain(0, rows=300), chain(1, 0, rows=300)], ignore_index=True)
+    table = people.assign(patient=people.index, arm=np.repeat(["P", "Q"], 300)).iloc[np.arange(1800) // 3]
+    table = table.assign(arm=table.arm.mask(np.arange(1800) == 1799))
+    table[["a", "b", "c"]] += 0.3 * np.random.default_rng(2).normal(size=(1800, 3))
+    found = differing(table)
+    assert (found.index.tolist(), found.level.tolist()) == ([("b", "c")], ["between"])
+
+
 @pytest.mark.parametrize(("by", "message"), [("a", "values|labels"), ("nothing", "nothing"), (["arm"], "one column")])
 def test_a_column_that_cannot_be_groups_is_refused(by, message):
     with pytest.raises(fdrcore.InputError, match=message):

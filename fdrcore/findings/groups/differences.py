@@ -24,6 +24,7 @@ from fdrcore.search.effects.models import measure
 from fdrcore.search.effects.record import ETA, Effect
 from fdrcore.search.learning import learn, run_search
 from fdrcore.search.problem import position_of
+from fdrcore.search.rows.inner import BETWEEN
 from fdrcore.search.settings import check_count
 from fdrcore.search.skeleton import Part, Skeleton, as_skeleton, parts_of
 
@@ -175,10 +176,9 @@ def compare_groups(
     """
     data, groups, progress = skeleton.data, _groups(skeleton.data, by), progress or Progress()
     split, links, pairs = position_of(data, by), list[Difference](), 0
-    units = data.structure.groups if data.structure else None
     for part in parts_of(skeleton):
         # A unit that has rows in several of the groups has no mean in any one of them.
-        if part.level != "between" or units is None or is_constant_within(units, _group_numbers(groups)):
+        if part.level != BETWEEN or _keeps_units_whole(data, groups):
             with one_blas_thread():
                 links += _compare(part, data, split, [rows[part.rows] for rows in groups.values()], threads, progress)
             pairs += part.skeleton.hypotheses
@@ -188,8 +188,10 @@ def compare_groups(
     return GroupComparison(data.names, by, tuple(groups), sizes, _with_q_values(links, shares))
 
 
-def _group_numbers(groups: dict[str, NDArray[np.bool_]]) -> NDArray[np.intp]:
-    return np.argmax(list(groups.values()), axis=0)
+def _keeps_units_whole(data: Dataset, groups: dict[str, NDArray[np.bool_]]) -> bool:
+    assert data.structure is not None and data.structure.groups is not None
+    numbers, rows = np.nonzero(list(groups.values()))
+    return is_constant_within(data.structure.groups[rows], numbers)
 
 
 def _compare(

@@ -45,8 +45,6 @@ def powers(scores: NDArray[np.float64], degree: int) -> NDArray[np.float64]:
 
 def code(data: Dataset, variable: int) -> Coding:
     values = data.column(variable)
-    if data.from_matrix:
-        return Coding((values / values.std()).astype(np.float32), None, 1, 1, True, ())
     if data.from_matrix:  # only the covariances of its rows are real, and not their ranks
         return Coding((values - values.mean()) / values.std(), None, 1, 1, True, ())
     if data.is_numeric[variable]:

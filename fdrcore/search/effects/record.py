@@ -41,8 +41,8 @@ class Effect(NamedTuple):
     @property
     def figures(self) -> str:
         """Such as "0.31 (95% CI 0.25 to 0.37)"."""
-        form = "{:.3g}" if self.kind == ODDS_RATIO and not 0.1 < self.estimate < 10 else "{:.2f}"
-        estimate, low, high = (form.format(value).replace("-", "−") for value in (self.estimate, self.low, self.high))
+        form = _three_digits if self.kind == ODDS_RATIO and not 0.1 < self.estimate < 10 else "{:.2f}".format
+        estimate, low, high = (form(value).replace("-", "−") for value in (self.estimate, self.low, self.high))
         return f"{estimate} (95% CI {low} to {high})"
 
     @property
@@ -59,6 +59,10 @@ class Effect(NamedTuple):
         text = f"{condition}, {article}{self.name} is {self.figures}, in {self.n:,} rows"
         text += f" ({self.compared})." if self.compared else "."
         return text + (" With nothing given, the association has the opposite sign." if self.reversed else "")
+
+
+def _three_digits(value: float) -> str:
+    return np.format_float_positional(value, precision=3, fractional=False, trim="-")
 
 
 def in_words(names: Sequence[Hashable]) -> str:

@@ -9,6 +9,7 @@ from scipy import stats
 import fdrcore
 from fdrcore.search.effects.codings import Terms
 from fdrcore.search.effects.models import Association, measure
+from fdrcore.search.effects.record import ODDS_RATIO, Effect
 
 
 def scores(column):
@@ -90,6 +91,10 @@ def test_their_interval_inverts_the_noncentral_f(share, df, residual_df):
         bound = Association(share, df, residual_df).bound(z)
         centrality = bound / (1 - bound) * (df + residual_df + 1)
         assert stats.ncf.cdf(observed, df, residual_df, centrality) == pytest.approx(stats.norm.cdf(z), abs=0.006)
+
+
+def test_a_huge_odds_ratio_is_written_out():
+    assert Effect(ODDS_RATIO, 771.3, 46.02, 12_925.0).figures == "771 (95% CI 46 to 12900)"
 
 
 def test_a_p_value_below_the_smallest_float():
