@@ -92,6 +92,12 @@ def listing(items: Sequence[object], most: int = 4) -> str:
     return ", ".join(map(str, items[:most])) + more
 
 
+def in_words(items: Iterable[object]) -> str:
+    """Such as "a, b and c"."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def quoted(texts: Iterable[object], most: int = 4) -> str:
     shown = [str(text) for text in texts]
     return listing([f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”" for text in shown], most)

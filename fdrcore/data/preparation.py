@@ -208,12 +208,12 @@ def _variables(
             remarks[name] = [f"{LEFT_OUT}{reason}."]
 
     numbers = {name: column for name, column in columns.items() if isinstance(column, NumberColumn)}
-    suspected = {name: missing_codes.suspected_codes(found.distinct, found.counts) for name, found in numbers.items()}
-    if shared := missing_codes.shared_codes(suspected.values()):
+    probable = {name: missing_codes.probable_codes(found.distinct, found.counts) for name, found in numbers.items()}
+    if shared := missing_codes.shared_codes(probable.values()):
         for name, found in numbers.items():
-            suspected[name] = sorted({*suspected[name], *missing_codes.codes_in(found.distinct, shared)})
+            probable[name] = sorted({*probable[name], *missing_codes.codes_in(found.distinct, shared)})
     for name, column in columns.items():
-        column = without_codes(column, choices.missing.get(name), suspected.get(name, []), remarks[name])
+        column = without_codes(column, choices.missing.get(name), probable.get(name, []), remarks[name])
         try:
             variables[name] = to_variable(name, column, choices, remarks[name])
         except LeftOut as reason:
@@ -239,12 +239,12 @@ def _as_their_codes(variables: dict[Hashable, Variable], names: set[Hashable]) -
     """Value labels hide whole numbers, which would be a scale unless other columns contradict their order."""
     for variable in map(variables.__getitem__, names.intersection(variables)):
         if variable.kind == "categorical" and len(variable.labels) > 2:
-            variable.kind, variable.order_in_doubt = "ordinal", True
+            variable.kind, variable.may_be_unordered = "ordinal", True
 
 
 def _recode(variables: dict[Hashable, Variable], remarks: Remarks) -> None:
     """Whole numbers whose order the data contradict become categories."""
-    if not any(variable.order_in_doubt for variable in variables.values()):
+    if not any(variable.may_be_unordered for variable in variables.values()):
         return
     names = sorted(variables, key=str)
     for name in [names[place] for place in find_codes([variables[name] for name in names])]:

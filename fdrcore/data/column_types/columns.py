@@ -32,7 +32,7 @@ class Variable:
     kind: Kind
     labels: tuple[str, ...]
     values: NDArray[Any]  # float64 with NaN, or uint8 with MISSING
-    order_in_doubt: bool = False  # whole numbers that may be mere codes
+    may_be_unordered: bool = False  # whole numbers that may be mere codes
 
 
 @dataclass

@@ -47,7 +47,7 @@ def to_variable(name: Hashable, column: Column, choices: Choices, notes: list[st
 
 
 def without_codes(
-    column: Column, given: Sequence[float | str] | None, suspected: list[float], notes: list[str]
+    column: Column, given: Sequence[float | str] | None, probable: list[float], notes: list[str]
 ) -> Column:
     """The user's list, even an empty one, takes the place of the suspected codes."""
     texts = [spell(code) if isinstance(code, float) else tidy(str(code)) for code in given or ()]
@@ -62,9 +62,9 @@ def without_codes(
             )
             cells -= int(column.counts.sum())
         notes.append(f"{quoted(texts)} counted as missing, as asked, in {plural(cells, 'cell')}.")
-    if isinstance(column, NumberColumn) and (left := [spell(code) for code in suspected if code in column.distinct]):
+    if isinstance(column, NumberColumn) and (left := [spell(code) for code in probable if code in column.distinct]):
         if given is None:
-            column.drop(suspected)
+            column.drop(probable)
             notes.append(f"{listing(left)} was taken as a code for a missing value.")
         else:
             notes.append(f"{listing(left)} looks like a code for a missing value, but is not in your list of codes.")
@@ -97,7 +97,7 @@ def _from_numbers(name: Hashable, column: NumberColumn, notes: list[str]) -> Var
         variable = Variable("numeric", (), column.as_floats())
     if missing_codes.zero_stands_apart(column.distinct, column.counts):
         notes.append(STANDS_APART.format(0, "not measured"))
-    variable.order_in_doubt = (
+    variable.may_be_unordered = (
         whole and distinct <= min(MOST_CODES, max(cells / 5, 3)) and not roles.names_a_quantity(name)
     )
     return variable

@@ -19,7 +19,7 @@ def may_be_code(values: Values) -> NDArray[np.bool_]:
     return np.isin(np.abs(values), list(USUAL_CODES)) | ((values < 0) & (values == np.rint(values)))
 
 
-def suspected_codes(values: Values, counts: Counts) -> list[float]:
+def probable_codes(values: Values, counts: Counts) -> list[float]:
     """Code-like numbers at either end that stand apart from all the others."""
     codes: list[float] = []
     for size in range(min(MOST_CODES, len(values) - 2), 0, -1):
@@ -35,7 +35,7 @@ def suspected_codes(values: Values, counts: Counts) -> list[float]:
 
 def codes_among(steps: Values) -> list[float]:
     """For the steps of a scale, none of which is a chance outlier, however rare it is."""
-    return suspected_codes(steps, np.full(len(steps), REPEATS))
+    return probable_codes(steps, np.full(len(steps), REPEATS))
 
 
 def _is_low_code(low: Values, counts: Counts, rest: Values) -> bool:
@@ -56,9 +56,9 @@ def _spacing(values: Values) -> float:
     return float(values[-1] - values[0]) / (len(values) - 1)
 
 
-def shared_codes(suspected: Iterable[list[float]]) -> list[float]:
+def shared_codes(probable: Iterable[list[float]]) -> list[float]:
     """Those that several columns agree on."""
-    return sorted(code for code, uses in Counter(code for codes in suspected for code in codes).items() if uses > 1)
+    return sorted(code for code, uses in Counter(code for codes in probable for code in codes).items() if uses > 1)
 
 
 def codes_in(values: Values, shared: list[float]) -> list[float]:

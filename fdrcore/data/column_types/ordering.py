@@ -13,7 +13,7 @@ from fdrcore.data.column_types.columns import Variable
 from fdrcore.data.dataset import MISSING
 
 ROWS = 4000
-WITNESSES = 200  # variables
+MOST_SAMPLED = 200  # variables
 LEAST_SHARE = 0.03  # of the rows: a rarer label gets no indicator
 JAGGED = 0.5  # of the share that codes would leave
 NEARLY_STRAIGHT = 0.06  # the share that three values may leave: a sixth of all codes pass by chance
@@ -21,17 +21,17 @@ MOST_COEFFICIENTS = 12
 
 
 def find_codes(variables: Sequence[Variable]) -> list[int]:
-    """The positions of the doubtful variables whose order the data contradict. The first ones bear witness."""
-    doubtful = [place for place, variable in enumerate(variables) if variable.order_in_doubt]
-    if not doubtful:
+    """The positions of the variables that may be unordered, and whose order the first variables contradict."""
+    candidates = [place for place, variable in enumerate(variables) if variable.may_be_unordered]
+    if not candidates:
         return []
     rows = len(variables[0].values)
     # Evenly spaced rows could keep step with a cycle in the table.
     sample = np.sort(np.random.default_rng(0).choice(rows, ROWS, replace=False)) if rows > ROWS else np.arange(rows)
-    blocks = [_features(variable, sample) for variable in variables[:WITNESSES]]
+    blocks = [_features(variable, sample) for variable in variables[:MOST_SAMPLED]]
     owners = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
     features = np.ascontiguousarray(np.concatenate(blocks).T)
-    return [place for place in doubtful if _is_jagged(_values(variables[place], sample), features, owners != place)]
+    return [place for place in candidates if _is_jagged(_values(variables[place], sample), features, owners != place)]
 
 
 def _values(variable: Variable, sample: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -16,7 +16,7 @@ from fdrcore.data.column_types import spelling
 from fdrcore.data.column_types.cells import FEW, may_be_codes
 from fdrcore.data.io.dialects import Dialect, joined, lines_of, sniff, split
 from fdrcore.data.io.extra_rows import MOST_FOOTER_ROWS, Values, footer_start, without_inner_rows
-from fdrcore.data.io.headers import Row, filled, find_layout, table_start
+from fdrcore.data.io.headers import NO_ROWS, Row, filled, find_layout, table_start
 from fdrcore.data.notes import Note, plural, quoted
 from fdrcore.errors import InputError
 from fdrcore.limits import check_size
@@ -34,7 +34,7 @@ UNIT_SEPARATOR = "\x1f"  # stands in for a separator of several bytes
 NULLS = {spelled for marker in spelling.MARKERS for spelled in (marker, marker.upper())} | {"NaN"}
 
 
-class Columns(NamedTuple):
+class ParsedColumns(NamedTuple):
     """Each column is numbers, or texts that may yet turn out to be numbers."""
 
     names: Row
@@ -43,7 +43,7 @@ class Columns(NamedTuple):
     notes: list[Note]
 
 
-def read_delimited(content: bytes, reading: Reading, unwrap: bool = True) -> Columns:
+def read_delimited(content: bytes, reading: Reading, unwrap: bool = True) -> ParsedColumns:
     """`content` is UTF-8, with Unix line ends."""
     if declared := re.match(rb'"?sep=([ !#-~\t])"?[;,\t]*(?=\n)', content):  # a line for Excel
         reading = replace(reading, separator=reading.separator or declared[1].decode())
@@ -61,13 +61,15 @@ def read_delimited(content: bytes, reading: Reading, unwrap: bool = True) -> Col
     return _read_columns(content, head, offsets, dialect, reading)
 
 
-def read_rows(rows: Iterable[Sequence[object]], reading: Reading, separator: str = ",") -> Columns:
+def read_rows(rows: Iterable[Sequence[object]], reading: Reading, separator: str = ",") -> ParsedColumns:
     """Cells that are already split, as in a sheet, are read as their text would be."""
     separator = "," if separator == " " else separator  # a run of spaces cannot hold an empty cell
     return read_delimited(joined(rows, separator), replace(reading, separator=separator))
 
 
-def _read_columns(content: bytes, head: list[Row], offsets: list[int], dialect: Dialect, reading: Reading) -> Columns:
+def _read_columns(
+    content: bytes, head: list[Row], offsets: list[int], dialect: Dialect, reading: Reading
+) -> ParsedColumns:
     start, names, notes = find_layout(head, reading)
     if len(names) < 2:
         raise InputError("The table has only one column, and a link needs two. If it has more, set the separator.")
@@ -101,8 +103,8 @@ def _read_columns(content: bytes, head: list[Row], offsets: list[int], dialect: 
     _check_quotes(values, names, dialect.separator)
     values = without_inner_rows(values, names, notes)
     if not len(values[0]):
-        raise InputError("The table has no rows of values. Check that the file is complete.")
-    return Columns(names, values, decimal, notes)
+        raise InputError(NO_ROWS)
+    return ParsedColumns(names, values, decimal, notes)
 
 
 def _rows(content: bytes, dialect: Dialect) -> Iterator[Row]:
@@ -165,11 +167,11 @@ def _decimal_mark(by_column: Sequence[Sequence[str]], separator: str) -> str:
     if mark := spelling.decimal_mark_in(text for cells in by_column for text in cells[:30]):
         return mark
     # All marks are now followed by three digits. Where every value has one, it is hardly a thousands mark.
-    doubtful = [[text for text in cells if spelling.is_ambiguous(text)] for cells in by_column]
-    for cells, texts in zip(by_column, doubtful, strict=True):
+    ambiguous = [[text for text in cells if spelling.is_ambiguous(text)] for cells in by_column]
+    for cells, texts in zip(by_column, ambiguous, strict=True):
         if texts and len(texts) == len(cells):
             return "," if "," in texts[0] and separator != "," else "."
-    return "," if separator == ";" and any("." in texts[0] for texts in doubtful if texts) else "."
+    return "," if separator == ";" and any("." in texts[0] for texts in ambiguous if texts) else "."
 
 
 def _holds_measurements(cells: Sequence[str], plain: re.Pattern[str], fewest: int) -> bool:

@@ -25,18 +25,18 @@ _MAYBE_SUMMARY = re.compile(r"(n|count|min(imum)?|max(imum)?|s\.?[de]\.?m?|st(an
 
 def footer_start(tail: Sequence[Row], sample: Sequence[Row], width: int) -> int:
     """Where the table ends among the last rows of a file. `sample` holds its first rows of values."""
-    start, doubtful = len(tail), False
+    start, undecided = len(tail), False
     for place, row in reversed(list(enumerate(tail))):
         column, text = next(((column, cell.strip()) for column, cell in enumerate(row) if cell.strip()), (0, ""))
         is_value = is_number(text) and not _MAYBE_SUMMARY.fullmatch(text)
         if not filled(row):
-            start, doubtful = place, False
+            start, undecided = place, False
         elif is_value or sum(other[column : column + 1] == [text] for other in sample) > 1:
             break
-        elif _SUMMARY.fullmatch(text) or (filled(row) == 1 and (width > 2 or len(row) == 1) and not doubtful):
-            start, doubtful = place, False
+        elif _SUMMARY.fullmatch(text) or (filled(row) == 1 and (width > 2 or len(row) == 1) and not undecided):
+            start, undecided = place, False
         elif _MAYBE_SUMMARY.fullmatch(text) or _fits_nowhere(row, sample):
-            doubtful = True
+            undecided = True
         else:
             break
     return start

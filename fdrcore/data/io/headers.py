@@ -17,6 +17,7 @@ FULL = 0.6  # a header fills at least this share of the cells that the fullest r
 JUDGED_COLUMNS = 60
 JUDGED_ROWS = 100
 MOST_HEADER_ROWS = 4
+NO_ROWS = "The table has no rows of values. Check that the file is complete."
 _RULE = re.compile(r"[-=:+|]{3,}")
 
 
@@ -35,7 +36,7 @@ def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
         table[0] = table[0][1:]  # NumPy and gnuplot write their header as a comment
     count = _count_header_rows(table) if reading.header_rows is None else reading.header_rows
     if count >= len(table):
-        raise InputError("The table has no rows of values. Check that the file is complete.")
+        raise InputError(NO_ROWS)
     header, body = [[tidy(cell) for cell in row] for row in table[:count]], table[count:]
 
     notes = []

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from fdrcore.data.choices import Reading
 from fdrcore.data.column_types.cells import as_labels, as_numbers
 from fdrcore.data.io import geo
-from fdrcore.data.io.delimited import Columns, read_delimited, read_rows
+from fdrcore.data.io.delimited import ParsedColumns, read_delimited, read_rows
 from fdrcore.data.io.extra_rows import Values
 from fdrcore.data.io.headers import distinct_names
 from fdrcore.data.io.r_files import is_r_file, read_r_file
@@ -176,7 +176,7 @@ def _read_parquet(content: bytes) -> pd.DataFrame:
         raise InputError("The Parquet file is damaged or cut short. Save or copy it again.") from None
 
 
-def _to_frame(columns: Columns, reading: Reading, notes: list[Note]) -> pd.DataFrame:
+def _to_frame(columns: ParsedColumns, reading: Reading, notes: list[Note]) -> pd.DataFrame:
     rows = len(columns.values[0])
     notes += columns.notes
     check_size(rows, len(columns.names) - 1)

@@ -3,22 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.data.dataset import MISSING, Dataset
+from fdrcore.data.dataset import Dataset
 
-COVER = 0.8
+COVER = 0.8  # of a column's rows
 
 
 def least_evidence(data: Dataset) -> float:
     """The log odds against chance that a relation needs, for one false find in 20,000 tables."""
     return float(2 * np.log(len(data.names)) + 10)
-
-
-def as_floats(data: Dataset, rows: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Every variable in these rows, with NaN for a gap."""
-    values = np.empty((len(data.names), len(rows)))
-    values[data.is_numeric] = data.numbers[:, rows]
-    values[~data.is_numeric] = np.where(data.codes[:, rows] == MISSING, np.nan, data.codes[:, rows])
-    return values
 
 
 def count_gaps(data: Dataset) -> NDArray[np.int64]:

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fdrcore.data.dataset import MISSING, Dataset
-from fdrcore.data.redundancy.comparing import as_floats, count_gaps, covers, least_evidence
+from fdrcore.data.redundancy.comparing import count_gaps, covers, least_evidence
+from fdrcore.data.rows.dependence import values_of
 from fdrcore.kernels.functions import next_source
 
 GLANCE = 96  # rows
@@ -18,7 +19,7 @@ def find_functions(data: Dataset) -> dict[int, int]:
     by fewer digits, since a logarithm or a square has more than its source. Only columns that are equal in all of
     these, as exact copies are, fall back on their place in the table.
     """
-    glance = as_floats(data, np.linspace(0, data.n_rows - 1, min(GLANCE, data.n_rows)).astype(np.intp))
+    glance = values_of(data, rows=np.linspace(0, data.n_rows - 1, min(GLANCE, data.n_rows)).astype(np.intp))
     gaps, ascending = count_gaps(data), np.sort(glance, axis=1)
     ties = np.count_nonzero(ascending[:, 1:] == ascending[:, :-1], axis=1)
     order = np.lexsort(

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.normal_scores import normal_scores
-from fdrcore.data.redundancy.comparing import as_floats, count_gaps, covers, least_evidence
+from fdrcore.data.redundancy.comparing import count_gaps, covers, least_evidence
+from fdrcore.data.rows.dependence import values_of
 
 TELLING_ROWS = 50
 UNSHARED = (0.001, 0.012)  # the bounds of 1 - rho^2: always a copy below the first, and never above the second
@@ -53,7 +54,7 @@ def _screen(data: Dataset) -> list[tuple[int, int]]:
     """Pairs of columns that nearly always agree on which of two rows is larger or, for codes, whether they differ."""
     count = int(np.clip(SCREEN_WORK / len(data.names) ** 2, *COMPARISONS))
     first, second = np.random.default_rng(0).integers(data.n_rows, size=(2, count))
-    signs = np.sign(as_floats(data, first) - as_floats(data, second)).astype(np.float32)
+    signs = np.sign(values_of(data, rows=first) - values_of(data, rows=second)).astype(np.float32)
     signs[~data.is_numeric] = np.abs(signs[~data.is_numeric])
     known = ~np.isnan(signs)
     signs[~known] = 0

@@ -16,10 +16,10 @@ from fdrcore.data.rows.dependence import (
     clustering,
     follows_order,
     in_two_columns,
+    sampled_variables,
     standardised,
     tamed,
     values_of,
-    witnesses,
 )
 from fdrcore.data.rows.groups import Grouping, find_grouping, named_grouping, runs_of_a_design, runs_of_one_value
 from fdrcore.data.rows.named_columns import Columns
@@ -109,8 +109,8 @@ def _row_order(grouping: Grouping | None, rows: int) -> Clock:
     return Clock((), pd.Series(groups).groupby(groups).cumcount().to_numpy(float))
 
 
-def _witnessed(data: Dataset, rows: Positions, nuisance: Nuisance) -> np.ndarray:
-    raw = values_of(data, witnesses(data), rows)
+def _sampled_values(data: Dataset, rows: Positions, nuisance: Nuisance) -> np.ndarray:
+    raw = values_of(data, sampled_variables(data), rows)
     if not nuisance:
         return tamed(raw)
     return standardised(nuisance.take(rows).residuals(np.where(np.isnan(raw), np.nan, tamed(raw))))
@@ -132,7 +132,7 @@ def _matters(data: Dataset, clock: Clock, grouping: Grouping | None, nuisance: N
         if grouping.clustered or asked:
             return True
         groups = np.unique(grouping.groups[known], return_inverse=True)[1]
-        values = _witnessed(data, known, nuisance.with_factor(grouping.groups))
+        values = _sampled_values(data, known, nuisance.with_factor(grouping.groups))
         return follows_past(values, Sequence(groups, clock.take(known).steps(groups)))
     if not clock.take(known).tells_rows_apart(None):
         return False
@@ -140,7 +140,7 @@ def _matters(data: Dataset, clock: Clock, grouping: Grouping | None, nuisance: N
     if not clock.take(known).is_scheduled(None):
         # It may be an outcome, such as a time to death, which other variables follow as they follow any variable.
         return _depends(data, rows, nuisance, np.zeros(len(rows), np.intp), clock.times[rows])
-    values = _witnessed(data, rows := _screened(rows), nuisance)
+    values = _sampled_values(data, rows := _screened(rows), nuisance)
     return asked or follows_order(values) or follows_past(values, Sequence(None, clock.take(rows).steps(None)))
 
 
@@ -148,7 +148,7 @@ def _shares_days(data: Dataset, clock: Clock) -> bool:
     """Whether rows of one time, or of nearby times, are alike."""
     known = np.flatnonzero(~np.isnan(clock.times))
     periods = np.unique(clock.times[known], return_inverse=True)[1]
-    values = _witnessed(without(data, set(clock.columns)), known, Nuisance.empty(0))
+    values = _sampled_values(without(data, set(clock.columns)), known, Nuisance.empty(0))
     return any(in_two_columns(clustering(values, levels)) for levels in (periods, periods * 8 // (periods.max() + 1)))
 
 
@@ -157,7 +157,7 @@ def _order_matters(data: Dataset, groups: Positions | None, nuisance: Nuisance) 
         return False
     rows = np.arange(data.n_rows) if groups is None else np.argsort(groups, kind="stable")
     design = nuisance if groups is None else nuisance.with_factor(groups)
-    if not follows_order(_witnessed(data, _screened(rows), design)):
+    if not follows_order(_sampled_values(data, _screened(rows), design)):
         return False
     keys, runs, last = sort_keys(data, rows, np.zeros(len(rows), np.intp) if groups is None else groups[rows])
     others = without(data, {data.names[key] for key in keys})
@@ -165,5 +165,5 @@ def _order_matters(data: Dataset, groups: Positions | None, nuisance: Nuisance) 
 
 
 def _depends(data: Dataset, rows: Positions, nuisance: Nuisance, runs: Positions, key: np.ndarray | None) -> bool:
-    labelled = ~data.is_numeric[witnesses(data)]
-    return depends_beyond_keys(_witnessed(data, rows, nuisance), labelled, runs, key)
+    categorical = ~data.is_numeric[sampled_variables(data)]
+    return depends_beyond_keys(_sampled_values(data, rows, nuisance), categorical, runs, key)

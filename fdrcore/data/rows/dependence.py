@@ -16,7 +16,7 @@ from fdrcore.data.dataset import MISSING, Dataset
 Values = NDArray[np.float64]
 Positions = NDArray[np.intp]
 
-WITNESSES = 64  # the most columns that a decision rests on
+MOST_SAMPLED = 64  # variables
 ENOUGH_ROWS, ENOUGH_GROUPS = 8000, 200
 LEVEL = 0.002  # the chance of finding one kind of dependence in independent rows
 FAIR_Z = 2.6
@@ -32,8 +32,8 @@ class Correlations(NamedTuple):
     z: Values
 
 
-def witnesses(data: Dataset, most: int = WITNESSES) -> list[int]:
-    """Spread evenly over the names, so that the order of the columns decides nothing."""
+def sampled_variables(data: Dataset, most: int = MOST_SAMPLED) -> list[int]:
+    """The variables that a decision rests on. They are spread evenly over the names, so that their order is moot."""
     by_name = _by_name(data.names)
     return by_name[:: -(-len(by_name) // most) or 1]
 
@@ -52,11 +52,12 @@ def some_rows(groups: Positions) -> Positions:
     return rows[np.sort(np.random.default_rng(0).choice(len(rows), ENOUGH_ROWS, replace=False))]
 
 
-def values_of(data: Dataset, variables: list[int], rows: Positions | slice = slice(None)) -> Values:
-    """A categorical variable stands as its codes, which keep any dependence that it has."""
-    numeric, slots = data.is_numeric[variables], data.slots[variables]
+def values_of(data: Dataset, variables: list[int] | None = None, rows: Positions | slice = slice(None)) -> Values:
+    """Of all variables by default. A categorical one stands as its codes, which keep any dependence that it has."""
+    chosen = slice(None) if variables is None else variables
+    numeric, slots = data.is_numeric[chosen], data.slots[chosen]
     codes, numbers = data.codes[:, rows][slots[~numeric]], data.numbers[:, rows][slots[numeric]]
-    values = np.empty((len(variables), codes.shape[1]))
+    values = np.empty((len(slots), codes.shape[1]))
     values[numeric], values[~numeric] = numbers, np.where(codes == MISSING, np.nan, codes)
     return values
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from fdrcore.data.choices import COMMON_FACTOR
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.notes import plural, quoted
+from fdrcore.data.notes import in_words, plural, quoted
 from fdrcore.data.rows.structure import RowStructure
 from fdrcore.limits import MIN_ROWS
 
@@ -43,16 +43,12 @@ def sentences(structure: RowStructure, allowances: list[str], counted: bool) -> 
         allowances = ["each variable's own past", *allowances]
     if found:
         done = [f"links are sought {', '.join(sought)}"] if sought else []
-        done += [f"{'allowing' if sought else 'the tests allow'} for {_listed(allowances)}"] if allowances else []
+        done += [f"{'allowing' if sought else 'the tests allow'} for {in_words(allowances)}"] if allowances else []
         texts.append(f"{', '.join(found)}: {', '.join(done)}.")
     adjusted = [quoted([name]) for name in structure.adjusted] + ["one common factor"] * structure.common_factor
     if adjusted:
-        texts.append(f"Every test is adjusted for {_listed(adjusted)}.")
+        texts.append(f"Every test is adjusted for {in_words(adjusted)}.")
     if structure.composition:
         kind = "are counts that follow their row's total" if counted else "are shares of a fixed total"
         texts.append(f"{quoted(structure.composition, 3)} {kind}, so only their ratios are used.")
     return texts
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

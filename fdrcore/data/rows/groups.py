@@ -22,18 +22,18 @@ from fdrcore.data.rows.dependence import (
     in_two_columns,
     jaggedness,
     means_by,
+    sampled_variables,
     some_rows,
     standardised,
     sums_by,
     tamed,
     values_of,
-    witnesses,
 )
 from fdrcore.data.rows.time.clocks import Clock
 from fdrcore.errors import InputError
 
 MANY_GROUPS = 20  # fewer labels are tested well as a variable, and need a name or a time to count as an ID
-CODED_GROUPS = 10
+CODED_GROUPS = 10  # enough under the name of an ID
 FEWEST_REPEATS = 10  # rows beyond each group's first
 LEAST_SIZE = 1.25  # of the average row's group
 LARGEST_SHARE = 0.25  # of the rows, in one group
@@ -43,8 +43,8 @@ UNEVEN = 2.2  # the average row's group over the average group. Exponential size
 SMOOTH = 0.6  # an autocorrelation
 FULL = 0.9  # of its cells, in a panel of a few units
 STICKY = 0.25  # of the changes that chance would make, the share that a setting does not
-JAGGED = 0.6
-GLANCE = 64
+JAGGED = 0.6  # the `jaggedness` of the groups' means, in order of their labels
+GLANCE = 64  # rows
 _SERIAL = re.compile(r"([^\W\d_]+[ _.-]?)\d+")
 
 
@@ -67,7 +67,7 @@ def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: 
     """A panel's ID if there is one. Otherwise the one whose rows are most alike, those that are plainly IDs first."""
     place = {name: variable for variable, name in enumerate(data.names)}
     names = [name for name in columns if _may_be_id(name, data, place.get(name), bool(clocks), len(columns))]
-    everyone = witnesses(data)
+    everyone = sampled_variables(data)
     whole = cache(lambda: (raw := values_of(data, everyone), tamed(raw)))
     found = []
     for name in sorted(names, key=str):
@@ -76,8 +76,8 @@ def find_grouping(data: Dataset, columns: Mapping[Hashable, pd.Series], clocks: 
         if not _repeats(groups, labels) or others.sum() < 2:
             continue
         sizes, coded = np.bincount(groups), roles.names_an_id(name)
-        # "student" may as well hold yes or no, and "unit" the number of flats.
         even = sizes.max() <= LARGEST_SHARE * len(groups)
+        # "student" may as well hold yes or no, and "unit" the number of flats.
         unit = roles.names_a_unit(name) and (
             coded or even or _are_serial(labels) or (len(labels) > 2 and not np.ptp(sizes))
         )
@@ -189,7 +189,7 @@ def runs_of_one_value(data: Dataset) -> Iterator[Grouping]:
 
     The coarsest come first. A series with a sticky rate has such runs too, but each resembles the last.
     """
-    values = values_of(data, [variable for variable in witnesses(data) if data.is_numeric[variable]])
+    values = values_of(data, [variable for variable in sampled_variables(data) if data.is_numeric[variable]])
     changes = np.diff(np.nan_to_num(values)) != 0
     counts, places = np.unique(changes.sum(axis=1), return_index=True)
     for place in places[(counts >= MANY_GROUPS) & (counts <= data.n_rows / 2)].tolist():
@@ -201,7 +201,7 @@ def runs_of_one_value(data: Dataset) -> Iterator[Grouping]:
 
 def runs_of_a_design(data: Dataset) -> Grouping | None:
     """Where most columns are settings that stay the same for several rows, the rows are no series of measurements."""
-    variables = witnesses(data)
+    variables = sampled_variables(data)
     values = np.nan_to_num(values_of(data, variables))
     changes = np.diff(values) != 0
     counts = [np.unique(own, return_counts=True)[1] for own in values]

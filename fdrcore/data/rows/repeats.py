@@ -10,7 +10,7 @@ from fdrcore.data.choices import Choices
 from fdrcore.data.column_types import roles
 from fdrcore.data.dataset import Dataset
 from fdrcore.data.notes import Note, quoted
-from fdrcore.data.rows.dependence import Positions, standardised, values_of, witnesses
+from fdrcore.data.rows.dependence import Positions, sampled_variables, standardised, values_of
 from fdrcore.data.rows.description import ROWS
 from fdrcore.data.rows.named_columns import Columns
 from fdrcore.errors import InputError
@@ -65,7 +65,7 @@ def _counts(column: pd.Series) -> Positions | None:
 
 def distinct_rows(data: Dataset) -> Positions | None:
     """The first of each set of equal rows, if chance cannot explain that they are equal. Otherwise None."""
-    variables = witnesses(data)
+    variables = sampled_variables(data)
     continuous = _has_two_measurements(data)
     if continuous:
         if np.count_nonzero(np.diff(np.sort(data.numbers[0])) > 0) > (1 - LEAST_SHARE) * data.n_rows:
@@ -96,7 +96,7 @@ def distinct_rows(data: Dataset) -> Positions | None:
 
 def _has_two_measurements(data: Dataset) -> bool:
     """Whether two continuous variables differ by more than their unit. One alone repeats by chance."""
-    variables = [variable for variable in witnesses(data) if data.is_numeric[variable]]
+    variables = [variable for variable in sampled_variables(data) if data.is_numeric[variable]]
     values = standardised(values_of(data, variables, slice(None, None, data.n_rows // 200 + 1)))
     return len(variables) > 1 and bool((np.abs(values @ values.T) < 0.9 * values.shape[1]).any())
 

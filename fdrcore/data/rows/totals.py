@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.rows.dependence import Values, standardised, tamed, values_of, witnesses
+from fdrcore.data.rows.dependence import Values, sampled_variables, standardised, tamed, values_of
 from fdrcore.data.rows.transforms import logarithms
 
 FEWEST_SHARES = 4  # the ratios of three parts cannot tell which two are linked
@@ -102,7 +102,7 @@ def without_total(parts: Values) -> Values:
 
 def has_common_factor(data: Dataset) -> bool:
     """Whether one factor loads on nearly every column, and explains nearly all that they share."""
-    variables = [variable for variable in witnesses(data) if data.kinds[variable] != "categorical"]
+    variables = [variable for variable in sampled_variables(data) if data.kinds[variable] != "categorical"]
     if len(variables) < FEWEST_DRIVEN:
         return False
     values = tamed(values_of(data, variables, slice(None, None, -(-data.n_rows // SAMPLE_ROWS))))

@@ -144,11 +144,11 @@ class _Paths:
 
     def best(self, values: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """Each arc's largest value, and the far end of the path that has it, if that is worth naming."""
-        largest, witnesses = np.zeros(self.size), np.full(self.size, -1)
+        largest, far_ends = np.zeros(self.size), np.full(self.size, -1)
         np.maximum.at(largest, self.owners, values)
         chosen = (values == largest[self.owners]) & (values > WORTH_NAMING)
-        witnesses[self.owners[chosen]] = self.far_ends[chosen]
-        return largest, witnesses
+        far_ends[self.owners[chosen]] = self.far_ends[chosen]
+        return largest, far_ends
 
     def total(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.log1p(np.bincount(self.owners, values, self.size))

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fdrcore.data.notes import in_words
+
 CORRELATION, ODDS_RATIO, ETA, CRAMERS_V = "partial correlation", "odds ratio", "correlation ratio", "Cramér's V"
 SYMBOLS = {CORRELATION: "r", ODDS_RATIO: "OR", ETA: "η", CRAMERS_V: "V"}
 
@@ -63,11 +65,6 @@ class Effect(NamedTuple):
 
 def _three_digits(value: float) -> str:
     return np.format_float_positional(value, precision=3, fractional=False, trim="-")
-
-
-def in_words(names: Sequence[Hashable]) -> str:
-    *others, last = map(str, names)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def effect_columns(effects: Sequence[Effect]) -> dict[str, Any]:

@@ -26,7 +26,7 @@ def between_groups(data: Dataset, structure: RowStructure, within: Inner | None)
     groups = structure.groups
     if groups is None or groups.max() + 1 < MIN_ROWS:
         return None
-    values = values_of(data, list(range(len(data.names))))
+    values = values_of(data)
     varies = changing_groups(values, groups) > 0
     ordered = np.array(
         [kind != "categorical" or len(own) <= 2 for kind, own in zip(data.kinds, data.labels, strict=True)]

@@ -19,11 +19,11 @@ from fdrcore.data.rows.dependence import (
     earlier_rows,
     intraclass,
     lagged_correlations,
+    sampled_variables,
     standardised,
     tamed,
     values_of,
     variance_ratios,
-    witnesses,
 )
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.structure import RowStructure
@@ -49,7 +49,7 @@ def pooled_rows(data: Dataset, structure: RowStructure) -> Iterator[Inner]:
         return
     memory = np.zeros(len(data.names))  # each variable's autocorrelation
     if structure.steps is not None:
-        plain = tamed(values_of(data, list(range(len(data.names)))))
+        plain = tamed(values_of(data))
         memory = lagged_correlations(plain, earlier_rows(structure.groups, structure.steps, 1), None).r.diagonal()
     if groups is None and structure.lags and memory.max() <= PERSISTENT:
         return  # the past takes little from a cause that forgets quickly
@@ -105,7 +105,7 @@ def _needs_no_design(target: Values, predictors: Values, design: Nuisance) -> bo
 def discounted_rows(data: Dataset, structure: RowStructure) -> Inner:
     """For groups that are mostly single rows: Kish's design effect for the average pair of residuals."""
     assert structure.groups is not None
-    features, owners = _features(data.select(witnesses(data)), structure.shared_design)
+    features, owners = _features(data.select(sampled_variables(data)), structure.shared_design)
     ratios, _, sizes = variance_ratios(_residuals(features, owners)[0], structure.groups)
     likeness = np.mean(intraclass(ratios, sizes)) ** 2
     effect = 1 + (np.bincount(structure.groups)[structure.groups].mean() - 1) * likeness
@@ -116,7 +116,7 @@ def _all_rows(data: Dataset, structure: RowStructure, design: Nuisance | None) -
     rows = np.arange(data.n_rows) if structure.targets is None else np.flatnonzero(structure.targets)
     columns, level, scope = np.arange(len(data.names)), "", Scope()
     if structure.groups is not None:
-        fixed = changing_groups(values_of(data, columns.tolist()), structure.groups) == 0
+        fixed = changing_groups(values_of(data), structure.groups) == 0
         level, scope = WITHIN, Scope(fixed=frozenset(columns[fixed].tolist()))
     if design is not None:
         data = replace(data, numbers=normal_scores(data.numbers).copy(order="C"), nuisance=design)
@@ -126,7 +126,7 @@ def _all_rows(data: Dataset, structure: RowStructure, design: Nuisance | None) -
 def _features(data: Dataset, design: Nuisance) -> tuple[Values, NDArray[np.intp]]:
     """Normal scores and indicators, given the design, and the variable that each belongs to."""
     blocks = []
-    for variable, values in enumerate(values_of(data, list(range(len(data.names))))):
+    for variable, values in enumerate(values_of(data)):
         if data.kinds[variable] == "categorical":
             codes, counts = np.unique(values[~np.isnan(values)], return_counts=True)
             common = codes[np.argsort(-counts, kind="stable")][: 1 if len(codes) <= 2 else MOST_INDICATORS]

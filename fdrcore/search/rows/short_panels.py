@@ -16,7 +16,6 @@ from fdrcore.data.rows.dependence import Positions, earlier_rows, values_of
 LONGEST_REACH = 60  # steps
 ROWS_FOR_A_COEFFICIENT = 5
 ROUNDS = 40
-LARGEST_ROOT = 1.0
 
 
 def without_nickell_bias(
@@ -48,9 +47,9 @@ def without_nickell_bias(
         expected = np.zeros_like(response)
         for weight in weights:
             expected += weight * response
-            response = companion @ response / max(root / LARGEST_ROOT, 1.0)
+            response = companion @ response / max(root, 1.0)
         correction, before = expected.T @ inverse, correction
-        if root > LARGEST_ROOT or np.abs(correction - before).max() < 1e-3:
+        if root > 1 or np.abs(correction - before).max() < 1e-3:  # explosive, or converged
             break
     numbers = data.numbers.copy()
     numbers[data.slots[np.array(own)[moved]]] += (correction @ past)[moved]

@@ -37,7 +37,7 @@ def within_groups(data: Dataset, structure: RowStructure) -> Inner | None:
         return None
     nuisance = structure.within_design.take(rows)
     groups = None if structure.groups is None else np.unique(structure.groups[rows], return_inverse=True)[1]
-    values = values_of(data, list(range(len(data.names))))
+    values = values_of(data)
     now, *pasts = (nuisance.residuals(values[:, own]) for own in sources[: 1 + REQUIRED_LAGS])
     known = ~np.isnan(sum(pasts, now))
     news = innovations(np.where(known, now, 0.0), [np.where(known, past, 0.0) for past in pasts])

@@ -18,24 +18,24 @@ from fdrcore.data.rows.dependence import (
     critical_z,
     likeness_in_blocks,
     means_by,
+    sampled_variables,
     standardised,
     sums_by,
     values_of,
-    witnesses,
 )
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.time.drift import MAX_DEGREE, ROWS_FOR_A_TERM, trend_terms
 
 LONG_RUN = 4  # rows, on average. A key with shorter runs is fitted by lines, and no later key can matter
-LINE_ROWS = 40
+LINE_ROWS = 40  # that share one of those lines
 LEAST_AUTOCORRELATION = 0.1  # less may be left by the lines' misfit
 WANDERING = 0.8  # an autocorrelation
 FEWEST_DRIFTING = 4  # columns
-STRONG = 0.45
-FEWEST_LABELLED = 6  # columns, for a table of labels to show its dependence in them
+STRONG = 0.45  # an autocorrelation
+FEWEST_CATEGORICAL = 6  # columns, for a table of labels to show its dependence in them
 MOST_RESTARTS = 0.2  # of a key's steps
-FEWEST_STEPS = 30
-GLANCE = 256
+FEWEST_STEPS = 30  # of a key that restarts
+GLANCE = 256  # rows
 
 
 def sort_keys(data: Dataset, rows: Positions, runs: Positions) -> tuple[list[int], Positions, Values | None]:
@@ -66,7 +66,7 @@ def _with_restarting_key(
     data: Dataset, rows: Positions, keys: list[int], runs: Positions
 ) -> tuple[list[int], Positions, Values | None]:
     """Several sorted tables, one after another, have a key that turns back only now and then."""
-    ordered = [each for each in witnesses(data) if each not in keys and data.kinds[each] != "categorical"]
+    ordered = [each for each in sampled_variables(data) if each not in keys and data.kinds[each] != "categorical"]
     values = values_of(data, ordered, rows)
     steps = np.diff(values) * (np.diff(runs) == 0)
     rises, falls = (steps > 0).sum(axis=1), (steps < 0).sum(axis=1)
@@ -78,7 +78,7 @@ def _with_restarting_key(
     return [*keys, ordered[best]], np.append(0, np.cumsum(turns | (np.diff(runs) != 0))), values[best]
 
 
-def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Positions, key: Values | None) -> bool:
+def depends_beyond_keys(values: Values, categorical: NDArray[np.bool_], runs: Positions, key: Values | None) -> bool:
     """Whether half of the columns follow their neighbours, or a few do strongly, given the keys of the sort.
 
     A table may also be only roughly in order of a column. So the column that follows the order most is a key too,
@@ -96,16 +96,16 @@ def depends_beyond_keys(values: Values, labelled: NDArray[np.bool_], runs: Posit
         residuals -= (sums_by(runs, residuals * key) / np.maximum(np.bincount(runs, key**2), 1e-12))[:, runs] * key
     kept = np.vecdot(residuals, residuals) > 1e-3 * whole
     residuals = residuals[kept]
-    labelled = labelled[kept]
-    if np.count_nonzero(~labelled) >= 2 or len(labelled) < FEWEST_LABELLED:
-        patterned = labelled & (np.abs(autocorrelation(residuals)[0]) > STRONG)
+    categorical = categorical[kept]
+    if np.count_nonzero(~categorical) >= 2 or len(categorical) < FEWEST_CATEGORICAL:
+        patterned = categorical & (np.abs(autocorrelation(residuals)[0]) > STRONG)
         for place in np.flatnonzero(patterned):
             residuals = _given(residuals, values[kept][place])
-        residuals, labelled = residuals[~patterned], labelled[~patterned]
+        residuals, categorical = residuals[~patterned], categorical[~patterned]
     if (
         key is None
         and not runs.max()
-        and (_wander_apart(residuals[~labelled]) or _linked_by_trend(residuals[~labelled]))
+        and (_wander_apart(residuals[~categorical]) or _linked_by_trend(residuals[~categorical]))
     ):
         return True
     if key is None and len(residuals) > 1:
@@ -168,13 +168,13 @@ def _changes(values: Values) -> NDArray[np.bool_]:
     return (values[:, 1:] != values[:, :-1]) & ~(gaps[:, 1:] & gaps[:, :-1])
 
 
-def _in_order(values: Values, runs: Positions, labelled: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _in_order(values: Values, runs: Positions, categorical: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Within each run a number never turns back, and a label, whose order may be any, never returns."""
     inside = np.diff(runs) == 0
     steps = np.diff(values)[:, inside]
     ordered = np.minimum((steps > 0).sum(axis=1), (steps < 0).sum(axis=1)) == 0
     starts = np.insert(_changes(values) | ~inside, 0, True, axis=1)
-    for place in np.flatnonzero(labelled & ~ordered):
+    for place in np.flatnonzero(categorical & ~ordered):
         cells = (runs * 256 + np.nan_to_num(values[place], nan=255))[starts[place]]
         ordered[place] = len(np.unique(cells)) == len(cells)
     return ordered

@@ -12,9 +12,9 @@ from fdrcore.data.rows.dependence import (
     critical_z,
     in_two_columns,
     lagged_correlations,
+    sampled_variables,
     standardised,
     values_of,
-    witnesses,
 )
 from fdrcore.data.rows.nuisance import Nuisance
 from fdrcore.data.rows.time import drift
@@ -24,7 +24,7 @@ from fdrcore.data.rows.transforms import on_additive_scale
 from fdrcore.errors import InputError
 from fdrcore.limits import MIN_ROWS
 
-WITNESSES, FEWEST_WITNESSES, MOST_CELLS = 32, 8, 400_000
+MOST_SAMPLED, FEWEST_SAMPLED, MOST_CELLS = 32, 8, 400_000
 ROWS_IN_A_PERIOD = 4  # with fewer, a mean for each period costs too many degrees of freedom
 EVEN_ENOUGH = 0.6  # the share of rows whose past must be known, for lagged links to be sought
 SHORTEST_SERIES = 4  # rows with a past, for each group
@@ -49,7 +49,7 @@ def allow_for_time(
     periods = np.unique(clock.times, return_inverse=True)[1]
     tied = not clock.tells_rows_apart(groups)
     base = nuisance if groups is None else nuisance.with_factor(groups)
-    values = values_of(data, witnesses(data, max(min(WITNESSES, MOST_CELLS // data.n_rows), FEWEST_WITNESSES)))
+    values = values_of(data, sampled_variables(data, max(min(MOST_SAMPLED, MOST_CELLS // data.n_rows), FEWEST_SAMPLED)))
     values = on_additive_scale(values, base, None if tied else sequence.earlier(1))
     if clock.columns and min(np.median(np.bincount(periods)[periods]), data.n_rows / periods.max()) >= ROWS_IN_A_PERIOD:
         nuisance, allowances = nuisance.with_factor(periods), ["each period's mean"]
