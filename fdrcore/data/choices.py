@@ -46,7 +46,7 @@ class Choices:
     """The keywords of `prepare`. Each names columns of the table."""
 
     kinds: Mapping[Hashable, Kind] = field(default_factory=dict)  # also keeps a column that would be left out
-    missing: Mapping[Hashable, Sequence[float | str]] = field(default_factory=dict)  # in place of suspected codes
+    missing: Mapping[Hashable, Sequence[float | str]] = field(default_factory=dict)  # in place of found codes
     exclude: Sequence[Hashable] = ()
     only: Sequence[Hashable] = ()
     bins: Mapping[Hashable, int | Sequence[float]] = field(default_factory=dict)  # how many, or the cut points

@@ -75,7 +75,7 @@ def prepare(
     kinds : dict, optional
         "categorical", "ordinal" or "numeric" for a column. This also keeps a column that would be left out.
     missing : dict, optional
-        The codes for a missing value in a column, in place of the suspected ones.
+        The codes for a missing value in a column, in place of those that would be found.
     exclude, only : list, optional
         The columns to leave out, or the only ones to keep.
     bins : dict, optional

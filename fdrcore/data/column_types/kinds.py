@@ -49,7 +49,7 @@ def to_variable(name: Hashable, column: Column, choices: Choices, notes: list[st
 def without_codes(
     column: Column, given: Sequence[float | str] | None, probable: list[float], notes: list[str]
 ) -> Column:
-    """The user's list, even an empty one, takes the place of the suspected codes."""
+    """The user's list, even an empty one, takes the place of the probable codes."""
     texts = [spell(code) if isinstance(code, float) else tidy(str(code)) for code in given or ()]
     if texts:
         if isinstance(column, NumberColumn):
