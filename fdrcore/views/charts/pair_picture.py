@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from fdrcore.data.notes import in_words
 from fdrcore.errors import InputError
 from fdrcore.findings.pair_data import Axis, Boxes, Mosaic, PairData, Panel, Scatter, pair_data
 from fdrcore.runtime.files import write_whole
-from fdrcore.search.effects.record import in_words
 from fdrcore.search.skeleton import HasSkeleton, Skeleton, as_skeleton
 from fdrcore.views.export.captions import FONT_SIZE, text_width
 from fdrcore.views.export.figure import INK, as_png
