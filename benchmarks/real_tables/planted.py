@@ -5,7 +5,7 @@ from zlib import crc32
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special, stats
 
 import fdrcore
 from benchmarks.real_tables.analysis import discoveries, pairs_of
@@ -63,7 +63,7 @@ def _sources(table):
         dtype=float,
     ).where(table.notna())
     values = values.replace([np.inf, -np.inf], np.nan)
-    scores = values.rank().div(values.count() + 1).apply(stats.norm.ppf)
+    scores = special.ndtri(values.rank() / (values.count() + 1))
     follows = _explained(values) | _explained(scores) | _explained(np.log(values.loc[:, values.min() > 0]))
     labels = [column for _, column in table.items() if 2 < column.nunique() <= len(table) / 2]
     usable = [
