@@ -1,9 +1,10 @@
 """The networks on which consensus is calibrated. None of them is among those that its figures are reported on."""
 
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 from string import ascii_lowercase
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, softmax
@@ -145,6 +146,30 @@ def thresholded(rows, rng):
         values[name] = (column - column.mean()) / column.std()
         columns[name] = np.array(list("abcd"))[column] if is_cut else column
     return pd.DataFrame(columns), graph.links
+
+
+def confounded(rows, rng):
+    """Hidden causes of two or three columns each. A pair is linked if no set of the other columns separates it.
+
+    No DAG of the columns fits then, and the best ones also join some pairs that are independent with nothing given.
+    """
+    size = int(rng.choice([4, 5, 6, 8, 12, 20]))
+    network = random_network(variables=size, arcs=rng.integers(size // 2, size), seed=rng)
+    graph, values, names = nx.DiGraph(network.arcs), {}, list(network.names)
+    graph.add_nodes_from(names)
+    caused = [name for name in names if graph.in_degree(name)]
+    for hidden in range(1 + size // 6):
+        graph.add_edges_from((hidden, effect) for effect in rng.permutation(caused)[: rng.integers(2, 4)].tolist())
+    for child in nx.topological_sort(graph):
+        signal = sum(rng.uniform(0.3, 1.0) * rng.choice([-1, 1]) * values[each] for each in graph.predecessors(child))
+        column = signal + rng.normal(size=rows)
+        is_yes_no = not graph.in_degree(child) and rng.random() < 0.3
+        values[child] = np.sign(column) if is_yes_no else column / column.std()
+
+    def is_linked(x, y):
+        return not nx.is_d_separator(graph, x, y, (nx.ancestors(graph, x) | nx.ancestors(graph, y)) & {*names} - {x, y})
+
+    return pd.DataFrame(values)[names], [pair for pair in combinations(names, 2) if is_linked(*pair)]
 
 
 def star(rows, rng):

@@ -13,6 +13,7 @@ from benchmarks.real_tables.planted import PLANTED, plant
 from benchmarks.real_tables.tables import load, table_names
 from benchmarks.training import (
     awkward_noise,
+    confounded,
     curved,
     distorted,
     rating_scales,
@@ -93,6 +94,7 @@ def jobs(published):
     made = {
         "curved": product([curved], range(120), (200, 1000, 5000)),
         "thresholded": product([thresholded], range(70), (300, 1000, 3000)),
+        "confounded": product([confounded], range(150), (100, 400, 3000)),
         "stars": product([star], range(8), (100, 500, 2000)),
         "noise": product([awkward_noise], range(40), (80, 200, 800)),
     }

@@ -12,8 +12,8 @@ from fdrcore.search.methods.consensus.predictors import EVIDENCE, Predictors
 from fdrcore.search.methods.consensus.probabilities import Calibration
 from fdrcore.studies.runs import CONTROL_LEVELS
 
-STEPS = 8
-PRECISION = 6.0  # of the normal prior on each weight of a standardised predictor
+STEPS = 12
+PRECISION = 12.0  # of the normal prior on each weight of a standardised predictor
 FOLDS = 5
 NAMES = list(Predictors._fields)
 

@@ -11,6 +11,8 @@ from fdrcore.kernels.jit.compiler import inlined, kernel
 from fdrcore.kernels.jit.elementary import exp_of_negative
 from fdrcore.kernels.order_mcmc.families import count_candidates
 
+STRETCH = 256
+
 
 class Partners(NamedTuple):
     """Rows starts[v]:starts[v + 1] are the variables that are influential candidates of v, or have it as theirs."""
@@ -30,20 +32,26 @@ class Chain(NamedTuple):
     random: np.ndarray  # one uint64
 
 
+@inlined
+def _adds_more(scores: np.ndarray, step: int, least: float) -> bool:
+    """Whether the bit `step` does so for any mask. Each stretch of masks is one vector loop."""
+    for start in range(0, len(scores) - step, STRETCH):
+        without, with_bit, found = scores[start : start + STRETCH], scores[start + step : start + step + STRETCH], False
+        for place in range(len(with_bit)):
+            found |= (with_bit[place] - without[place] > least) & ((start + place) & step == 0)
+        if found:
+            return True
+    return False
+
+
 @kernel
 def mark_influential(totals: np.ndarray, candidates: np.ndarray, least: float, out: np.ndarray) -> None:
     """Whether a candidate can add more than `least` to a variable's score. The others hardly bear on the order."""
     for variable in range(len(candidates)):
         size = count_candidates(candidates[variable])
         for bit in range(size):
-            step, found = 1 << bit, False
-            for block in range(0, 1 << size, 2 * step):
-                for mask in range(block, block + step):
-                    for scores in totals:
-                        found |= scores[variable, mask + step] - scores[variable, mask] > least
-                if found:
-                    break
-            out[variable, bit] = found
+            for scores in totals:
+                out[variable, bit] = out[variable, bit] or _adds_more(scores[variable, : 1 << size], 1 << bit, least)
 
 
 @inlined

@@ -9,7 +9,7 @@ from fdrcore.kernels.citests.basis import FULL_WIDTH, WIDTH
 from fdrcore.kernels.order_mcmc.families import Families
 from fdrcore.kernels.order_mcmc.orders import run_chain
 from fdrcore.runtime.threads import map_threads
-from fdrcore.search.methods.consensus.chains import HOT_ROWS, new_chain, partners_of
+from fdrcore.search.methods.consensus.chains import WARM, new_chain, partners_of
 from fdrcore.search.methods.consensus.scores import LinearScores, scores_for
 from fdrcore.search.problem import Problem
 
@@ -59,7 +59,7 @@ def sample_orders(problem: Problem, families: Families, weight: float = 1.0) -> 
     """With the evidence weighed at `weight`, an inverse temperature."""
     candidates, partners = families.candidates, partners_of(families)
     streams = np.random.default_rng(problem.settings.seed).spawn(CHAINS)
-    cooling = np.geomspace(min(HOT_ROWS / problem.data.n_rows, weight), weight, COOLING_SWEEPS)
+    cooling = np.geomspace(min(WARM, weight), weight, COOLING_SWEEPS)
     steady, drawn = np.full(SWEEPS_BETWEEN, weight), np.empty((CHAINS, DRAWS, problem.size))
 
     def sample(number: int) -> None:

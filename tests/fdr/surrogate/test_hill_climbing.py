@@ -16,7 +16,7 @@ def arcs_of(skeleton):
 
 @pytest.mark.parametrize("name", ["sprinkler", "gaussian-5-6", "mixed-5-6", "categorical-5-6"])
 def test_the_climb_finds_the_best_of_all_dags_in_a_small_skeleton(name):
-    skeleton = learn(load_network(name).dataset(2000))
+    skeleton = learn(load_network(name).dataset(2000), method="mmpc")
     score, variables = family_scorer(skeleton.data), range(len(skeleton.data.names))
     totals = []
     for choice in product(*([(x, y), (y, x), None] for x, y in skeleton.pairs.tolist())):

@@ -55,3 +55,11 @@ def test_the_procedure_owns_up_to_its_larger_sets():
     largest = int((skeleton.given >= 0).sum(axis=1).max())
     stated = max(map(int, re.findall(r"up to (\d+) variables", " ".join(skeleton.procedure))))
     assert stated >= largest > 3
+
+
+def test_a_hidden_cause_links_its_effects_and_not_their_other_causes():
+    """No DAG fits a -> b <- hidden -> c <- d. The best ones add a -> c or d -> b, whose ends are independent."""
+    for seed in range(5):
+        a, d, hidden, b, c = np.random.default_rng(seed).normal(size=(5, 3000))
+        table = pd.DataFrame({"a": a, "b": b + a + hidden, "c": c + d + hidden, "d": d})
+        assert kept(table) == linked("ab", "bc", "cd")

@@ -11,22 +11,21 @@ from fdrcore.search.methods.consensus.parents import Beliefs, ParentChooser
 from fdrcore.search.methods.consensus.scores import scores_for
 from fdrcore.search.problem import Problem
 
-CHAINS = 8
-LAST_SWEEPS = 200
+EARLY_CHAINS, EARLY_SWEEPS = 4, 30
+CHAINS, LAST_SWEEPS = 8, 100
+MOST_ROUNDS = 6
+SETTLED = 0.03  # the share of the links that are new in the last round needed
 
 
 class Effort(NamedTuple):
     candidates: int
     parents: int
-    early_rounds: int
-    early_sweeps: int
-    early_chains: int
 
 
 # The cheaper a score, the more candidates it can afford.
-FOR_TABLES = Effort(candidates=10, parents=7, early_rounds=3, early_sweeps=60, early_chains=4)
-FOR_CURVES = Effort(candidates=12, parents=10, early_rounds=3, early_sweeps=60, early_chains=8)
-FOR_LINES = Effort(candidates=15, parents=12, early_rounds=4, early_sweeps=60, early_chains=8)
+FOR_TABLES = Effort(candidates=10, parents=7)
+FOR_CURVES = Effort(candidates=12, parents=10)
+FOR_LINES = Effort(candidates=15, parents=12)
 
 
 def effort_for(problem: Problem) -> Effort:
@@ -34,7 +33,10 @@ def effort_for(problem: Problem) -> Effort:
 
 
 def average_networks(problem: Problem, shortlisted: NDArray[np.int64], start: Links) -> Average:
-    """The first candidates are the neighbours in `start`, and later ones come from each variable's shortlist."""
+    """The first candidates are the neighbours in `start`, and later ones come from each variable's shortlist.
+
+    Short chains improve the candidates until these bring few new links. A dense network takes the most rounds.
+    """
     effort = effort_for(problem)
     size, width = problem.size, min(effort.candidates, problem.size - 1)
     random, scores = np.random.default_rng(problem.settings.seed), scores_for(problem, width, effort.parents)
@@ -42,10 +44,19 @@ def average_networks(problem: Problem, shortlisted: NDArray[np.int64], start: Li
         return sample_arcs(problem, scores.update(shortlisted[:, :width].copy()), random, CHAINS, LAST_SWEEPS)
     chooser, start = ParentChooser(scores, shortlisted), start.take(np.argsort(start.log_p, kind="stable"))
     beliefs = Beliefs(_neighbours(size, start.x, start.y, np.full(len(start.x), 0.5)), [[] for _ in range(size)])
-    for _ in range(effort.early_rounds):
-        families = scores.update(chooser.choose(beliefs))
-        beliefs = _beliefs(sample_arcs(problem, families, random, effort.early_chains, effort.early_sweeps))
+    for _ in range(MOST_ROUNDS):
+        families, earlier = scores.update(chooser.choose(beliefs)), beliefs
+        beliefs = _beliefs(sample_arcs(problem, families, random, EARLY_CHAINS, EARLY_SWEEPS))
+        if _new_share(beliefs, earlier) <= SETTLED:
+            break
     return sample_arcs(problem, scores.update(chooser.choose(beliefs)), random, CHAINS, LAST_SWEEPS)
+
+
+def _new_share(beliefs: Beliefs, earlier: Beliefs) -> float:
+    """Of the expected links, those that had no probability before."""
+    pairs = list(zip(beliefs.neighbours, earlier.neighbours, strict=True))
+    new = sum(now[other] for now, before in pairs for other in now.keys() - before.keys())
+    return new / max(sum(sum(now.values()) for now, _ in pairs), 1.0)
 
 
 def _beliefs(average: Average) -> Beliefs:

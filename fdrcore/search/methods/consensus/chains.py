@@ -10,7 +10,6 @@ from fdrcore.kernels.order_mcmc.orders import Chain, Partners, mark_influential,
 from fdrcore.runtime.threads import map_threads
 from fdrcore.search.problem import Problem
 
-HOT_ROWS = 30  # a chain starts as if the data had only this many rows
 LEAST_INFLUENCE = 0.4  # on a log score, for a candidate to steer the chains
 WARM = 0.2  # the inverse temperature at which near alternatives to a link still get a share
 
@@ -46,7 +45,7 @@ def new_chain(candidates: NDArray[np.int64], partners: Partners, random: np.rand
 def sample_arcs(problem: Problem, families: Families, random: np.random.Generator, chains: int, sweeps: int) -> Average:
     """The chains take the score's two priors in turn."""
     partners, candidates = partners_of(families), families.candidates
-    schedules = _cooling(min(HOT_ROWS / problem.rules.rows, WARM), WARM, sweeps), _cooling(WARM, 1.0, sweeps // 2)
+    schedules = _cooling(WARM, sweeps), _cooling(1.0, sweeps // 2)
     arcs, streams = np.zeros((len(schedules), chains, *candidates.shape)), random.spawn(chains)
 
     def sample(number: int) -> None:
@@ -59,6 +58,6 @@ def sample_arcs(problem: Problem, families: Families, random: np.random.Generato
     return Average(candidates, *arcs)
 
 
-def _cooling(first: float, last: float, sweeps: int) -> NDArray[np.float64]:
-    """Inverse temperatures. The last quarter, which is sampled, stays at `last`."""
-    return np.concatenate([np.geomspace(first, last, sweeps), np.full(sweeps // 3, last)])
+def _cooling(last: float, sweeps: int) -> NDArray[np.float64]:
+    """Inverse temperatures from WARM. The last quarter, which is sampled, stays at `last`."""
+    return np.concatenate([np.geomspace(WARM, last, sweeps), np.full(sweeps // 3, last)])

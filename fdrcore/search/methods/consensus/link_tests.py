@@ -1,14 +1,27 @@
 """Tests of a proposed link, for what the score's model cannot see: curves, thresholds, coarse or missing values."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from fdrcore.search.found import Found
+from fdrcore.search.found import Found, Outcomes
 from fdrcore.search.links import store_sets
 from fdrcore.search.problem import Problem
 from fdrcore.search.queries import Query, ask
 
 DETOURS = 3
+
+
+class Checks(NamedTuple):
+    """One value for each link. An excess is how far a test's statistic lies above its degrees of freedom."""
+
+    weakest: Found
+    given_parents: Found  # the test given the child's other parents
+    excess_given_parents: NDArray[np.float64]
+    excess_given_parents_and_detour: NDArray[np.float64]  # the least, over the detours
+    excess_alone: NDArray[np.float64]
+    excess_given_detour: NDArray[np.float64]
 
 
 def best_detours(
@@ -32,34 +45,44 @@ def check_links(
     children: NDArray[np.int64],
     parents: NDArray[np.int64],
     middles: NDArray[np.int64],
-) -> tuple[Found, Found]:
-    """Each link's weakest test, and its test given the child's other parents. `arcs` is [child, parent].
+) -> Checks:
+    """Tests each link given several sets. `arcs` is [child, parent].
 
-    The sets are those other parents and nothing, each alone and with each of the `middles`; the parents of the other
-    end; and those of both. The thorough test is slow, so only the first set and the weakest face it.
+    The sets are the child's other parents and nothing, each alone and with each of the `middles`; the parents of the
+    other end; and those of both. The thorough test is slow, so only the first set and the weakest face it.
     """
     families = [frozenset(np.flatnonzero(row).tolist()) for row in arcs]
     queries: list[Query] = []
-    starts = []
-    for child, parent, own in zip(children.tolist(), parents.tolist(), middles.tolist(), strict=True):
+    rows = np.empty((len(children), 2 * DETOURS + 4), np.intp)  # of `queries`, for each link and set
+    for link, (child, parent, own) in enumerate(
+        zip(children.tolist(), parents.tolist(), middles.tolist(), strict=True)
+    ):
         sets = [given | {middle} for given in (families[child], frozenset[int]()) for middle in (-1, *own)]
         sets += [families[parent], families[parent] | families[child]]
-        distinct = dict.fromkeys(given - {child, parent, -1} for given in sets)
-        starts.append(len(queries))
-        queries += [(child, parent, sorted(given)) for given in distinct if len(given) <= problem.largest_set]
+        distinct: dict[frozenset[int], int] = {}
+        rows[link] = [distinct.setdefault(given - {child, parent, -1}, len(queries) + len(distinct)) for given in sets]
+        queries += [(child, parent, sorted(given)[: problem.largest_set]) for given in distinct]
     log_p, outcomes = ask(problem, queries)
-    firsts, links = np.array(starts, np.intp), np.repeat(np.arange(len(starts)), np.diff([*starts, len(queries)]))
+    plain = Outcomes.of(outcomes)
+    with_parents, without, _ = np.split(np.maximum(plain.statistic - plain.df, 0)[rows], [DETOURS + 1, -2], axis=1)
 
     def weakest() -> NDArray[np.intp]:
-        return np.lexsort((-log_p, links))[firsts]
+        return rows[np.arange(len(rows)), log_p[rows].argmax(axis=1)]
 
     if not problem.test.tables_only:
-        again = np.union1d(firsts, weakest())
+        again = np.union1d(rows[:, 0], weakest())
         log_p[again], outcomes[again] = ask(problem, [queries[row] for row in again.tolist()], thorough=True)
 
-    def as_found(rows: NDArray[np.intp]) -> Found:
-        tested = problem.new_links(children, parents)._replace(log_p=log_p[rows])
-        store_sets(tested.sets, (queries[row][2] for row in rows.tolist()))
-        return Found.by_p_value(tested, outcomes[rows])
+    def as_found(chosen: NDArray[np.intp]) -> Found:
+        tested = problem.new_links(children, parents)._replace(log_p=log_p[chosen])
+        store_sets(tested.sets, (queries[row][2] for row in chosen.tolist()))
+        return Found.by_p_value(tested, outcomes[chosen])
 
-    return as_found(weakest()), as_found(firsts)
+    return Checks(
+        as_found(weakest()),
+        as_found(rows[:, 0]),
+        with_parents[:, 0],
+        with_parents[:, 1:].min(axis=1),
+        without[:, 0],
+        without[:, 1:].min(axis=1),
+    )

@@ -12,8 +12,7 @@ from fdrcore.search.methods.consensus.scores import Scores
 from fdrcore.search.problem import Problem
 
 SHORTLIST = 256  # a parent is sought among this many variables: those that depend most on the child
-CONTEXTS = 10
-USUAL_CANDIDATES = 12
+USUAL_CANDIDATES = 10
 SPARE, FRESH = 5, 2  # the places that are open to a newcomer: as a rule, and at the least
 
 
@@ -50,7 +49,10 @@ class ParentChooser:
         Each candidate doubles a variable's sets, so only a crowded one fills all of its places.
         """
         problem, width = self.problem, self.width
-        rows, candidates = np.full((problem.size, CONTEXTS), -1), np.full((problem.size, width), -1)
+        rows, candidates = (
+            np.full((problem.size, len(beliefs.parent_sets[0]) + 2), -1),
+            np.full((problem.size, width), -1),
+        )
         allowed = problem.known.allowed_arcs if problem.data.knowledge else None
         most_likely = 4 if problem.test.scored_by_tables else width
         for child, (neighbours, parent_sets) in enumerate(zip(*beliefs, strict=True)):
@@ -65,7 +67,7 @@ class ParentChooser:
             contexts = _contexts(
                 tuple(other for other in ranked if neighbours[other] >= 0.5)[:most_likely], parent_sets
             )
-            own = [self._rows.setdefault((child, context), len(self._rows)) for context in contexts[:CONTEXTS]]
+            own = [self._rows.setdefault((child, context), len(self._rows)) for context in contexts]
             rows[child, : len(own)] = own
         quotas = np.maximum(np.count_nonzero(candidates >= 0, axis=1) + SPARE, USUAL_CANDIDATES)
         self._try_new_contexts()
@@ -86,9 +88,5 @@ class ParentChooser:
 
 
 def _contexts(neighbours: tuple[int, ...], parent_sets: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-    """Sets that a parent could be added to: the commonest so far, and the first of them less one member."""
-    commonest = [members for members, _ in Counter(parent_sets).most_common(3)]
-    first = commonest[0] if commonest else neighbours
-    less_one = [first[:place] + first[place + 1 :] for place in range(min(len(first), 4))]
-    wanted = [*commonest, neighbours, *less_one, *((other,) for other in neighbours[:2]), ()]
-    return list(dict.fromkeys(tuple(sorted(members)) for members in wanted))
+    """Sets that a parent could be added to: each chain's parents, the likely neighbours, and nothing."""
+    return list(dict.fromkeys(tuple(sorted(members)) for members in (*parent_sets, neighbours, ())))

@@ -31,13 +31,17 @@ class Predictors(NamedTuple):
     alone: NDArray[np.float64]  # the evidence with nothing given
     by_mmpc: NDArray[np.float64]  # its evidence, or 0 if it rejected the link
     # The rest are circumstances, which may count either way.
+    information: NDArray[np.float64]  # log(-log p / n) with nothing given
     detour: NDArray[np.float64]  # the log ratio of the best two-step path's weaker step to the link itself
+    detour_information: NDArray[np.float64]  # of its stronger step: an end's near copy may be the one with the link
+    left_by_parents: NDArray[np.float64]  # the log share of the dependence that the child's other parents leave
+    left_by_detour: NDArray[np.float64]  # the least that a detour leaves
+    left_by_both: NDArray[np.float64]  # the least that a detour leaves of what those parents left
+    alternatives: NDArray[np.float64]  # log(1 + the links that only the warm chains have, at the end that has more)
     triangles: NDArray[np.float64]  # log(1 + the expected common neighbours)
     fewer_links: NDArray[np.float64]  # log(1 + the expected other links of the end that has fewer)
     more_links: NDArray[np.float64]
-    other_parents: NDArray[np.float64]
     density: NDArray[np.float64]  # the log of the expected links of a variable
-    warm_density: NDArray[np.float64]
     rows: NDArray[np.float64]  # log(n / 1000), for n from 30 to 10,000
     variables: NDArray[np.float64]  # log(p / 30), for p from 5 to 200
     cells: NDArray[np.float64]  # the log of the degrees of freedom of the weakest test
@@ -47,7 +51,7 @@ class Predictors(NamedTuple):
     flexible: NDArray[np.float64]  # 1 unless all variables are continuous and without curves
 
 
-EVIDENCE = Predictors._fields[: Predictors._fields.index("detour")]
+EVIDENCE = Predictors._fields[: Predictors._fields.index("information")]
 
 
 def propose_links(problem: Problem) -> tuple[Found, Predictors]:
@@ -64,7 +68,11 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
     children = np.where(arcs[x, y] >= arcs[y, x], x, y)
     parents, posterior = x + y - children, posteriors[x, y].astype(float)
     middles, detours = best_detours(marginals, shortlisted[children], x, y)
-    weakest, given_parents = check_links(problem, arcs > 0.5, children, parents, middles)
+    checks = check_links(problem, arcs > 0.5, children, parents, middles)
+    weakest, given_parents, middle = checks.weakest, checks.given_parents, middles[:, 0]
+    stronger_step = np.where(middle >= 0, np.minimum(marginals[x, middle], marginals[y, middle]), 0.0)
+    warm_only = warm_arcs * np.maximum(1 - posteriors, 0)
+    alternatives = warm_only.sum(axis=0, dtype=float) + warm_only.sum(axis=1, dtype=float)
     degrees, near = posteriors.sum(axis=1, dtype=float), average.candidates[children]
     common = (posteriors[x[:, None], near] * posteriors[y[:, None], near] * (near >= 0)).sum(axis=1, dtype=float)
     categorical = np.append(np.array(problem.data.kinds)[problem.order] == "categorical", False).astype(float)
@@ -79,18 +87,22 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
         _evidence(weakest.log_p),
         _evidence(np.minimum(marginals[x, y], 0.0)),
         _evidence(log_p_by_mmpc[x, y]),
+        _information(marginals[x, y], rows),
         detours,
+        _information(stronger_step, rows),
+        _log_share(checks.excess_given_parents, checks.excess_alone),
+        _log_share(checks.excess_given_detour, checks.excess_alone),
+        _log_share(checks.excess_given_parents_and_detour, checks.excess_given_parents),
+        np.log1p(np.maximum(alternatives[x], alternatives[y])),
         np.log1p(common),
         np.log1p(np.minimum(degrees[x], degrees[y]) - posterior),
         np.log1p(np.maximum(degrees[x], degrees[y]) - posterior),
-        np.log1p(arcs.sum(axis=1, dtype=float)[children] - arcs[children, parents]),
         for_all(np.log(0.3 + degrees.mean())),
-        for_all(np.log(0.3 + 2 * warm_arcs.sum(dtype=float) / size)),
         for_all(np.log(np.clip(rows, 30, 10_000) / USUAL_ROWS)),
         for_all(np.log(np.clip(size, 5, 200) / USUAL_VARIABLES)),
         np.log(np.clip(Outcomes.of(weakest.outcomes).df, 1, 1000)),
         np.minimum(Outcomes.of(given_parents.outcomes).rows / rows, 1.0),
-        categorical[x] + categorical[y] + categorical[middles[:, 0]],
+        categorical[x] + categorical[y] + categorical[middle],
         for_all(problem.test.scored_by_tables),
         for_all(problem.test.scored_by_tables or problem.test.is_flexible),
     )
@@ -113,3 +125,13 @@ def _log_odds(probabilities: NDArray[np.floating]) -> NDArray[np.float64]:
 def _evidence(log_p: NDArray[np.floating]) -> NDArray[np.float64]:
     """Where a reliability rule skipped every test, there is none."""
     return np.minimum(np.log1p(-np.nan_to_num(log_p.astype(float), neginf=0.0)), MOST_EVIDENCE)
+
+
+def _information(log_p: NDArray[np.float64], rows: int) -> NDArray[np.float64]:
+    """-log p / n approaches the mutual information, which shows how nearly one variable determines another."""
+    return np.log(np.clip(-log_p / rows, 0.002, 1.5))
+
+
+def _log_share(part: NDArray[np.float64], whole: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of two excesses. One of about 3 arises by chance."""
+    return np.clip(np.log((part + 3) / (whole + 3)), -4, 2)

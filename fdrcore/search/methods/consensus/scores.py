@@ -16,22 +16,22 @@ from fdrcore.kernels.order_mcmc.table_families import score_tables
 from fdrcore.search.problem import Problem
 from fdrcore.search.rows.own_past import own_pasts
 
-SLACK = 5.0
 LEAST_COST = 1.0  # of a parent, as log prior odds, so that a network of few variables is sparse too
-CONCENTRATIONS = np.array([np.geomspace(0.08, 50, 5), np.geomspace(0.2, 500, 5)])  # the flat prior's, the nested one's
+CONCENTRATIONS = np.array([np.geomspace(0.3, 20, 3), np.geomspace(0.5, 100, 3)])  # the flat prior's, the nested one's
 LOOSE_LEVEL = np.log(0.3)  # a variable that adds less to a context is no candidate
 
 
 class Scores(ABC):
     """Every set of each variable's candidates, scored under two priors. The candidates can be replaced."""
 
+    slack: float  # beyond the cost of a parent, so that one which matters only together with another is still tried
+
     def __init__(self, problem: Problem, width: int, most_parents: int) -> None:
         self.problem, counts = problem, np.arange(min(most_parents, width, problem.size - 1))
-        counts = np.maximum(
-            counts - own_pasts(problem.data).shape[1], 0
-        )  # one's own past makes no other parent likelier
-        # Each number k of parents is as likely as any other, so each set has the prior 1 / C(size - 1, k).
-        self.prior = Prior(np.maximum(np.log((problem.size - 1 - counts) / (counts + 1)), LEAST_COST), SLACK)
+        # Beside one's own past, each number k of parents is equally likely: a set has prior 1 / C(size - 1, k).
+        counts = np.maximum(counts - own_pasts(problem.data).shape[1], 0)
+        costs = np.maximum(np.log((problem.size - 1 - counts) / (counts + 1)), LEAST_COST)
+        self.prior = Prior(costs, float(costs.max(initial=0)) + self.slack)
         self.families = Families(np.full((problem.size, width), -1), np.zeros((2, problem.size, 1 << width)))
 
     def update(self, candidates: NDArray[np.int64]) -> Families:
@@ -53,6 +53,8 @@ class Scores(ABC):
 
 
 class TableScores(Scores):
+    slack = 2.5
+
     def __init__(self, problem: Problem, width: int, most_parents: int) -> None:
         super().__init__(problem, width, most_parents)
         self._scores = np.empty((problem.size, 2, 1 << width))
@@ -85,6 +87,8 @@ class TableScores(Scores):
 
 
 class LinearScores(Scores):
+    slack = 1.0
+
     def __init__(self, problem: Problem, width: int, most_parents: int) -> None:
         super().__init__(problem, width, most_parents)
         features = problem.test.features
