@@ -63,7 +63,10 @@ def families(published):
         "published": [*product(folder, (100, 110, 1000, 1100, 10_000))],
         "gaussian": [*product(GAUSSIAN, (30, 33, 100, 300, 1000, 10_000))],
         "mixed": [*product(MIXED, (100, 300, 1000, 5000))],
-        "incomplete": [*product(CATEGORICAL[::3] + GAUSSIAN[:12:2] + MIXED[::2], (300, 3000), (0.1, 0.3))],
+        "incomplete": [
+            *product(CATEGORICAL[::3] + GAUSSIAN[:12:2] + MIXED[::2], (300, 3000), (0.1, 0.3)),
+            *product(MIXED, (200, 1000, 5000), [0.3]),
+        ],
         "ratings": [*product(GAUSSIAN[:8], (300, 2000, 20_000), [0], [rating_scales])],
         "distorted": [*product(GAUSSIAN[:14:2], (200, 1000, 5000), [0], [distorted])],
         "codes": [*product(CATEGORICAL[::2], (300, 3000), [0], [whole_number_codes])],

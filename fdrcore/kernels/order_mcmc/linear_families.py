@@ -144,7 +144,7 @@ def _score_child(rules: Rules, prior: Prior, model: LinearModel, walk: Walk, fam
         for which, signal in enumerate(SIGNAL_TO_NOISE):
             gain = _log_bayes_factor(line, max(line_rank, 1) * child_df, rows, given_rank, signal)
             if curve_rank and _may_follow_curve(model, parent, child):
-                gain += max(_log_bayes_factor(curve, curve_rank * child_df, rows, given_rank, signal) - 2.0, 0.0)
+                gain += max(_log_bayes_factor(curve, curve_rank * child_df, rows, given_rank, signal), 0.0)
             totals = wide if which else narrow
             totals[mask] = totals[earlier] + step_score(gain, share, prior, depth, rules, child, parent)
         own = best[mask] = max(narrow[mask], wide[mask])

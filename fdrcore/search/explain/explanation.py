@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fdrcore.data.dataset import Dataset
-from fdrcore.data.notes import plural
+from fdrcore.data.notes import in_words, plural
 from fdrcore.errors import InputError
 from fdrcore.kernels.citests.blindness import visible_excess
 from fdrcore.kernels.citests.independence import FORBIDDEN
 from fdrcore.runtime.progress import Progress
-from fdrcore.search.effects.record import in_words
 from fdrcore.search.explain.across_parts import in_context, parts_testing
 from fdrcore.search.explain.tracing import Trial, deciding, in_users_terms, link_trials, test_pair, trace_pairs
 from fdrcore.search.knowledge import allowed_arcs

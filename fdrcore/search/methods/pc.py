@@ -52,8 +52,6 @@ def pc(problem: Problem, step_up: bool) -> Links:
 
 
 def _test_level(problem: Problem, size: int, starts: NDArray[np.intp], ends: Links, test: Test, rules: Rules) -> None:
-    # Unlike MMPC's members, these neighbours are not yet pruned of one another, so the pool is wider.
-    rules = rules._replace(pool=2 * rules.pool)
     test_level(test, rules, size, starts, ends.evidence, problem.new_scratch(3), problem.progress.done)
 
 

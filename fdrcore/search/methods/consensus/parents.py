@@ -1,6 +1,5 @@
 """The few variables that each variable's parents are drawn from, chosen anew as more is known of the network."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +43,7 @@ class ParentChooser:
         self._log_p = np.empty((0, shortlisted.shape[1]), np.float32)
 
     def choose(self, beliefs: Beliefs) -> NDArray[np.int64]:
-        """Required parents, likely parents, other neighbours, and then whatever adds most to a context.
+        """Required parents, the likeliest neighbours, and then whatever adds most to a context.
 
         Each candidate doubles a variable's sets, so only a crowded one fills all of its places.
         """
@@ -54,19 +53,14 @@ class ParentChooser:
             np.full((problem.size, width), -1),
         )
         allowed = problem.known.allowed_arcs if problem.data.knowledge else None
-        most_likely = 4 if problem.test.scored_by_tables else width
         for child, (neighbours, parent_sets) in enumerate(zip(*beliefs, strict=True)):
             ranked = sorted(neighbours, key=neighbours.__getitem__, reverse=True)
             ranked = [
                 other for other in ranked if neighbours[other] > 0.05 and (allowed is None or allowed[other, child])
             ]
-            votes = Counter(parent for members in parent_sets for parent in members)
-            staying = sorted(ranked, key=votes.__getitem__, reverse=True)[: max(width - FRESH, 0)]
-            staying = list(dict.fromkeys(self.required[child] + staying))[:width]
+            staying = list(dict.fromkeys(self.required[child] + ranked[: max(width - FRESH, 0)]))[:width]
             candidates[child, : len(staying)] = staying
-            contexts = _contexts(
-                tuple(other for other in ranked if neighbours[other] >= 0.5)[:most_likely], parent_sets
-            )
+            contexts = _contexts(tuple(other for other in ranked if neighbours[other] >= 0.5)[:width], parent_sets)
             own = [self._rows.setdefault((child, context), len(self._rows)) for context in contexts]
             rows[child, : len(own)] = own
         quotas = np.maximum(np.count_nonzero(candidates >= 0, axis=1) + SPARE, USUAL_CANDIDATES)
