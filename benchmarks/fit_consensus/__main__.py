@@ -18,8 +18,8 @@ from fdrcore.search.methods.consensus.predictors import Predictors
 from fdrcore.search.methods.consensus.probabilities import CALIBRATION, regimes
 
 UNFAITHFUL = ("munin", "pathfinder")  # they are fitted, but no margin would hold their FDR
-# The most that is allowed on average, on networks left out of the fit. With gaps, networks differ far more.
-UNDERCONTROL = {"tables": 0.0025, "linear": 0.0025, "wide": 0.0025, "gaps": 0.0004}
+# The most that is allowed on average, on networks left out of the fit. Wide and incomplete tables differ far more.
+UNDERCONTROL = {"tables": 0.0025, "linear": 0.0025, "wide": 0.001, "gaps": 0.0}
 MARGINS = np.arange(-0.3, 2, 0.05)  # a little of the slack that the floor under q-values leaves may be used
 
 
