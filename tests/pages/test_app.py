@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import pytest
@@ -23,7 +24,8 @@ def start(monkeypatch):
     monkeypatch.setattr(app, "warm_up", Mock())
     monkeypatch.setattr(threads, "_limit", None)
     monkeypatch.setattr(net_util, "get_external_ip", net_util.get_external_ip.__wrapped__)  # without its cache
-    return lambda: asyncio.run(lifespan())
+    with ThreadPoolExecutor(1) as other:  # after a browser test, Playwright's event loop holds this thread
+        yield lambda: other.submit(asyncio.run, lifespan()).result()
 
 
 def test_refusing_another_site_makes_no_outside_request(start, monkeypatch):

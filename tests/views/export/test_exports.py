@@ -128,7 +128,7 @@ def overlaid():
     """Consensus over MMPC, with arrows and two checks."""
     network = fdrcore.load_network("child")
     first, result = (
-        fdrcore.estimate_fdr(fdrcore.learn(network.dataset(1000), method=each)) for each in ("mmpc", "consensus")
+        fdrcore.estimate_fdr(fdrcore.learn(network.dataset(500), method=each)) for each in ("mmpc", "consensus")
     )
     checks = {"by": fdrcore.estimate_fdr(result.skeleton, "by"), "stability": np.linspace(1, 0, len(result.skeleton))}
     return Analysis(result, truth=network, overlays=frozenset({"directions"}), before=first, checks=checks)
