@@ -128,7 +128,7 @@ class Problem:
 
     def new_links(self, x: NDArray[np.int64], y: NDArray[np.int64]) -> Links:
         """Links that no test has weakened yet."""
-        return self.widened(Links(x.copy(), y.copy(), np.full(len(x), -np.inf), self.new_evidence(y).sets))
+        return Links(x.copy(), y.copy(), np.full(len(x), -np.inf), np.zeros((len(x), self.largest_set + 1), np.int64))
 
     def required_links(self) -> Links:
         return self.new_links(*np.nonzero(np.triu(self.known.status == independence.REQUIRED)))

@@ -14,7 +14,7 @@ from fdrcore.search.problem import Problem
 EARLY_CHAINS, EARLY_SWEEPS = 4, 30
 CHAINS, LAST_SWEEPS = 8, 100
 MOST_ROUNDS = 6
-SETTLED = 0.03  # the share of the links that are new in the last round needed
+SETTLED = 0.03  # a round in which no more than this share of the links is new is the last
 
 
 class Effort(NamedTuple):

@@ -17,7 +17,8 @@ class Checks(NamedTuple):
     """One value for each link. An excess is how far a test's statistic lies above its degrees of freedom."""
 
     weakest: Found
-    given_parents: Found  # the test given the child's other parents
+    log_p_given_parents: NDArray[np.float64]  # the child's other ones
+    rows_given_parents: NDArray[np.float64]
     excess_given_parents: NDArray[np.float64]
     excess_given_parents_and_detour: NDArray[np.float64]  # the least, over the detours
     excess_alone: NDArray[np.float64]
@@ -73,14 +74,13 @@ def check_links(
         again = np.union1d(rows[:, 0], weakest())
         log_p[again], outcomes[again] = ask(problem, [queries[row] for row in again.tolist()], thorough=True)
 
-    def as_found(chosen: NDArray[np.intp]) -> Found:
-        tested = problem.new_links(children, parents)._replace(log_p=log_p[chosen])
-        store_sets(tested.sets, (queries[row][2] for row in chosen.tolist()))
-        return Found.by_p_value(tested, outcomes[chosen])
-
+    chosen, first = weakest(), rows[:, 0]
+    tested = problem.new_links(children, parents)._replace(log_p=log_p[chosen])
+    store_sets(tested.sets, (queries[row][2] for row in chosen.tolist()))
     return Checks(
-        as_found(weakest()),
-        as_found(rows[:, 0]),
+        Found.by_p_value(tested, outcomes[chosen]),
+        log_p[first],
+        Outcomes.of(outcomes[first]).rows,
         with_parents[:, 0],
         with_parents[:, 1:].min(axis=1),
         without[:, 0],

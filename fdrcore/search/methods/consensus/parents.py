@@ -48,10 +48,8 @@ class ParentChooser:
         Each candidate doubles a variable's sets, so only a crowded one fills all of its places.
         """
         problem, width = self.problem, self.width
-        rows, candidates = (
-            np.full((problem.size, len(beliefs.parent_sets[0]) + 2), -1),
-            np.full((problem.size, width), -1),
-        )
+        rows = np.full((problem.size, len(beliefs.parent_sets[0]) + 2), -1)  # room for all of `_contexts`
+        candidates = np.full((problem.size, width), -1)
         allowed = problem.known.allowed_arcs if problem.data.knowledge else None
         for child, (neighbours, parent_sets) in enumerate(zip(*beliefs, strict=True)):
             ranked = sorted(neighbours, key=neighbours.__getitem__, reverse=True)

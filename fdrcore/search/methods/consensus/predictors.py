@@ -69,7 +69,7 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
     parents, posterior = x + y - children, posteriors[x, y].astype(float)
     middles, detours = best_detours(marginals, shortlisted[children], x, y)
     checks = check_links(problem, arcs > 0.5, children, parents, middles)
-    weakest, given_parents, middle = checks.weakest, checks.given_parents, middles[:, 0]
+    weakest, middle = checks.weakest, middles[:, 0]
     stronger_step = np.where(middle >= 0, np.minimum(marginals[x, middle], marginals[y, middle]), 0.0)
     warm_only = warm_arcs * np.maximum(1 - posteriors, 0)
     alternatives = warm_only.sum(axis=0, dtype=float) + warm_only.sum(axis=1, dtype=float)
@@ -83,7 +83,7 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
     predictors = Predictors(
         _log_odds(posterior),
         _log_odds(warm_arcs[x, y] + warm_arcs[y, x]),
-        _evidence(np.where(given_parents.log_p > -np.inf, given_parents.log_p, weakest.log_p)),
+        _evidence(np.where(checks.log_p_given_parents > -np.inf, checks.log_p_given_parents, weakest.log_p)),
         _evidence(weakest.log_p),
         _evidence(np.minimum(marginals[x, y], 0.0)),
         _evidence(log_p_by_mmpc[x, y]),
@@ -101,7 +101,7 @@ def propose_links(problem: Problem) -> tuple[Found, Predictors]:
         for_all(np.log(np.clip(rows, 30, 10_000) / USUAL_ROWS)),
         for_all(np.log(np.clip(size, 5, 200) / USUAL_VARIABLES)),
         np.log(np.clip(Outcomes.of(weakest.outcomes).df, 1, 1000)),
-        np.minimum(Outcomes.of(given_parents.outcomes).rows / rows, 1.0),
+        np.minimum(checks.rows_given_parents / rows, 1.0),
         categorical[x] + categorical[y] + categorical[middle],
         for_all(problem.test.scored_by_tables),
         for_all(problem.test.scored_by_tables or problem.test.is_flexible),
