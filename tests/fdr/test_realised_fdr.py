@@ -46,7 +46,7 @@ def test_consensus_links_are_false_about_as_often_as_it_says(low, high):
     assert group.false.mean() == pytest.approx(claimed, abs=0.01 + 0.55 * claimed * (1 - claimed))
 
 
-@pytest.mark.parametrize(("method", "floor"), [("consensus", 0.45), ("mmpc", 0.22), ("lmm", 0.25)])
+@pytest.mark.parametrize(("method", "floor"), [("consensus", 0.45), ("mmpc", 0.24), ("lmm", 0.25)])
 def test_power_stays_above_its_floor(method, floor):
     links, true_links = pooled(method)
     assert (~links.false[links.q <= 0.05]).sum() / true_links >= floor

@@ -27,8 +27,7 @@ def link(links, *ends):
 def test_a_common_cause_is_given_and_a_common_effect_is_not(table, method):
     skeleton = fdrcore.learn(table, method=method)
     found = link(skeleton.links, "dose", "relief")
-    assert "age" in found.given and "bill" not in found.given
-    assert (found.sign, found.sign_reversed, found.n) == (-1, True, 3000)
+    assert (found.given, found.sign, found.sign_reversed, found.n) == (("age",), -1, True, 3000)
     assert found.effect_low < -0.6 / np.hypot(0.6, 1) < found.effect_high
     assert "opposite sign" in fdrcore.explain(skeleton, "dose", "relief").sentence
 
