@@ -86,6 +86,13 @@ def changes(window: BrowserContext) -> Timings:
         box.fill(option)
         return until_new_graph(tab, partial(box.press, "Enter"))
 
+    def directions() -> float:
+        tab.click("Show")
+        seconds = until_new_graph(tab, tab.page.get_by_test_id("stCheckbox").get_by_text("Directions").click)
+        tab.flip("Directions")
+        tab.page.keyboard.press("Escape")
+        return seconds
+
     with serve() as server:
         tab = Tab(window.new_page(), server.url)
         tab.open("?network=asia")
@@ -95,7 +102,9 @@ def changes(window: BrowserContext) -> Timings:
         choose("Method", "MMPC")
         yield "Find more links", until_new_graph(tab, tab.button("Find more links").click)
         tab.click("Back to MMPC")
+        yield "Directions, on Alarm", directions()
         yield "Choosing Andes", choose("Network", "Andes")
+        yield "Directions, on Andes", directions()
         yield "Choosing Munin", choose("Network", "Munin")
         tab.close()
 
