@@ -8,6 +8,7 @@ import { LiveView } from "./view.js";
 const shared = (globalThis.fdrcore ??= { slots: {}, libraries: {} });
 const SEND_AGAIN = 3000; // milliseconds
 const LOAD_AGAIN = 1000;
+const LOOK_AGAIN = 50;
 
 addEventListener("click", holdDownload, true);
 
@@ -57,12 +58,18 @@ function holdDownload(event) {
   behind.download = button;
 }
 
+/** A run gives each download button a new file, and its end drops the old one. The cue may come before the button does. */
+function clickAfterRun(button) {
+  if (document.querySelector('[data-test-script-state="notRunning"]')) button.click();
+  else setTimeout(clickAfterRun, LOOK_AGAIN, button);
+}
+
 function deliverCue(slot) {
   const { view, cue } = slot;
   if (cue && cue.heard === slot.unheard?.serial) {
     slot.unheard = null;
     clearInterval(slot.resending);
-    slot.download?.click();
+    if (slot.download) clickAfterRun(slot.download);
     slot.download = null;
   }
   if (view && cue?.scene === slot.sceneId && !slot.unheard) view.takeCue(cue);

@@ -132,3 +132,24 @@ def test_a_library_that_fails_to_load_is_asked_for_again(tab):
     tab.page.route("**/libraries/plotly.js", lambda route: route.abort("connectionreset"), times=1)
     tab.open("?network=asia")
     tab.page.wait_for_selector(".live .js-plotly-plot")
+
+
+SLOW_ANSWERS = """{
+  const { addEventListener } = WebSocket.prototype;
+  let queue = Promise.resolve();
+  WebSocket.prototype.addEventListener = function (type, hear, options) {
+    const pause = () => new Promise((go) => setTimeout(go, window.lag ?? 0));
+    const late = (event) => (queue = queue.then(pause).then(() => hear(event)));
+    addEventListener.call(this, type, type === "message" ? late : hear, options);
+  };
+}"""
+
+
+def test_a_quick_download_survives_the_rerun_that_its_gesture_causes(tab):
+    tab.page.add_init_script(SLOW_ANSWERS)
+    tab.open("?network=asia")
+    tab.page.evaluate("window.lag = 30")
+    tab.page.get_by_label("Threshold value").fill("1e-20")
+    with tab.page.expect_download(timeout=30_000) as started:
+        tab.button("Download these links (CSV)").click()
+    assert [len(pd.read_csv(started.value.path()))] == tab.counts
